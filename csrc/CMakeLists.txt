@@ -57,9 +57,10 @@ if(NEUROWORDLE_HAS_CUDA)
     population/cuda/score.cu
     population/cuda/tally.cu
     population/cuda/tree.cu
-    population/cuda/workspace.cu)
+    population/cuda/workspace.cu
+    training/gpu_costs.cu)
 else()
-  target_sources(neurowordle_core PRIVATE population/cuda/absent.cpp)
+  target_sources(neurowordle_core PRIVATE population/cuda/absent.cpp training/absent.cpp)
 endif()
 
 if(SKBUILD)

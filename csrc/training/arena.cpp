@@ -11,12 +11,12 @@
 namespace neurowordle::training {
 namespace {
 
-// The solvers' kernel sums integers, so that no cost depends on the SIMD level.
-constexpr double kUnitsPerGuess = 1 << 20;
 constexpr float kLargestValue = 1e6f;
 
 // What the i-th answer of a bucket adds to the bucket's total.
 std::vector<int64_t> steps_of(std::span<const float> values, int answer_count) {
+  require(values.size() == size_t(kMaxTurns) * answer_count, "there must be a value for each of ",
+          kMaxTurns, " turns and ", answer_count, " sizes");
   std::vector<int64_t> steps(values.size());
   int64_t before = 0;
   for (size_t at = 0; at < values.size(); ++at) {
@@ -96,6 +96,7 @@ std::vector<solver::Index> Arena::candidates(const Board& board) const {
   std::vector<solver::Index> rows;
   visit_words({answer_statements_.data(), answer_count()}, Clues(board, Mask::kConsistent), true,
               [&](int answer) { rows.push_back(solver::Index(answer)); });
+  require(!rows.empty(), "no answer fits the board");
   return rows;
 }
 
@@ -108,6 +109,11 @@ void Arena::visit_forbidden(const Position& position, const Visit& visit) const 
   }
 }
 
+bool Arena::allows(const Boards& boards, int index, int action) const {
+  require(action >= 0 && action < action_count_, "there is no action ", action);
+  return is_allowed(words_[action], position(boards, index).board, mask_);
+}
+
 void Arena::allow(const Boards& boards, bool* allowed) const {
   parallel_for(boards.count(), threads_, [&](int index, int) {
     bool* const row = allowed + size_t(index) * action_count_;
@@ -118,8 +124,6 @@ void Arena::allow(const Boards& boards, bool* allowed) const {
 
 void Arena::cost(const Boards& boards, std::span<const float> values, float* costs,
                  int32_t* candidate_counts) const {
-  require(values.size() == kMaxTurns * answers_.size(), "there must be a value for each of ",
-          kMaxTurns, " turns and ", answers_.size(), " sizes");
   const std::vector<int64_t> all_steps = steps_of(values, answer_count());
   std::vector<int64_t> all_sums(size_t(threads_) * width_);
 
@@ -127,24 +131,43 @@ void Arena::cost(const Boards& boards, std::span<const float> values, float* cos
     const Position at = position(boards, index);
     const std::vector<solver::Index> rows = candidates(at.board);
     const int count = candidate_counts[index] = int(rows.size());
-    require(count > 0, "no answer fits the board");
 
     const int64_t* const steps = &all_steps[at.board.turn_count * answers_.size()];
     int64_t* const sums = &all_sums[size_t(worker) * width_];
     float* const row = costs + size_t(index) * action_count_;
-    const auto cost_of = [&](int64_t sum) { return float(1 + sum / kUnitsPerGuess / count); };
     if (count == 1) {  // most boards; every miss is alike
-      std::fill_n(row, action_count_, cost_of(sums[0] = steps[0]));
+      std::fill_n(row, action_count_, cost_of(sums[0] = steps[0], count));
     } else {
       kernels_.sum_steps({patterns_.data(), width_, rows.data(), count}, steps, 0, width_, sums);
-      std::transform(sums, sums + action_count_, row, cost_of);
+      std::transform(sums, sums + action_count_, row,
+                     [&](int64_t sum) { return cost_of(sum, count); });
     }
     for (const int answer : rows) {  // nothing follows a win
       const int action = action_of_answer_[answer];
-      if (action != kNoAction) row[action] = cost_of(sums[count == 1 ? 0 : action] - steps[0]);
+      if (action != kNoAction)
+        row[action] = cost_of(sums[count == 1 ? 0 : action] - steps[0], count);
     }
     visit_forbidden(at, [&](int action) { row[action] = std::numeric_limits<float>::infinity(); });
   });
+}
+
+void Arena::cost_on_gpu(const Boards& boards, std::span<const float> values, float* costs,
+                        int32_t* candidate_counts) {
+  const std::vector<int64_t> steps = steps_of(values, answer_count());
+  std::vector<Question> questions;
+  std::vector<solver::Index> all_rows;
+  for (int index = 0; index < boards.count(); ++index) {
+    const Board board = position(boards, index).board;
+    const std::vector<solver::Index> rows = candidates(board);
+    candidate_counts[index] = int(rows.size());
+    questions.push_back({board, int(all_rows.size()), int(rows.size())});
+    all_rows.insert(all_rows.end(), rows.begin(), rows.end());
+  }
+
+  const std::scoped_lock lock(gpu_mutex_);
+  if (!gpu_)
+    gpu_ = make_gpu_costs(std::span(words_).first(action_count_), patterns_, width_, mask_);
+  if (!questions.empty()) gpu_->write(questions, all_rows, steps, costs);
 }
 
 }  // namespace neurowordle::training

@@ -1,10 +1,12 @@
 // The rules for training by gradients: on many boards at once, what every action would lead to.
 #pragma once
 
+#include <mutex>
 #include <string>
 
 #include "population/action_filter.hpp"
 #include "solver/kernels.hpp"
+#include "training/gpu_costs.hpp"
 
 namespace neurowordle::training {
 
@@ -27,6 +29,8 @@ class Arena {
 
   Tiles feedback(int word, int answer) const;
 
+  bool allows(const Boards& boards, int index, int action) const;
+
   // Writes allowed[board, action].
   void allow(const Boards& boards, bool* allowed) const;
 
@@ -35,6 +39,10 @@ class Arena {
   // turns is followed by values[t - 1, n - 1] more. Also writes each board's number of answers.
   void cost(const Boards& boards, std::span<const float> values, float* costs,
             int32_t* candidate_counts) const;
+
+  // The same, bit for bit, with `costs` in the GPU's memory.
+  void cost_on_gpu(const Boards& boards, std::span<const float> values, float* costs,
+                   int32_t* candidate_counts);
 
  private:
   Position position(const Boards& boards, int index) const;
@@ -50,6 +58,8 @@ class Arena {
   std::vector<ActionBits> answer_statements_, action_statements_;
   std::vector<uint8_t> patterns_;  // [answers, width]
   std::vector<int> action_of_answer_;
+  std::unique_ptr<GpuCosts> gpu_;  // once it is needed
+  std::mutex gpu_mutex_;
 };
 
 }  // namespace neurowordle::training

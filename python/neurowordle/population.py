@@ -247,6 +247,7 @@ def _integers(values: ArrayLike, name: str) -> NDArray[np.int64]:
 
 def _spread(values: ArrayLike, shape: tuple[int, ...], name: str) -> NDArray[np.float32]:
     try:
-        return np.full(shape, values, np.float32)
+        array = np.array(values, np.float32, order="C")
+        return array if array.shape == shape else np.full(shape, array)
     except ValueError:
         raise InputError(f"{name} must be one number, or have shape {list(shape)}") from None

@@ -16,7 +16,7 @@ function(add_labelled_test name label)
   set_tests_properties(${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77)
 endfunction()
 
-foreach(area common wordle model)
+foreach(area common wordle model arena)
   add_test_program(${area}_test ${area}_test.cpp)
   add_labelled_test(${area} cpu ${area}_test)
 endforeach()

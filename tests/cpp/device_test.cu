@@ -1,5 +1,6 @@
-// The rules and the plain model, run on the GPU.
+// The rules, the plain model and the arena, run on the GPU.
 #include "population/cuda/runtime.cuh"
+#include "support/arena_boards.hpp"
 #include "support/fixtures.hpp"
 #include "support/harness.hpp"
 #include "support/plain_rules.hpp"
@@ -93,5 +94,26 @@ TEST(a_random_network_plays_as_on_the_host) {
     WordleGrid grid(actions[7]);
     while (!grid.is_over()) grid.play(actions[choose_action(genome.data(), embedding, grid, mask)]);
     CHECK_EQUAL(transcript(play_on_device(genome, actions, mask, grid.answer)), transcript(grid));
+  }
+}
+
+TEST(an_arena_gives_the_same_costs_as_on_the_host) {
+  const std::vector<Word> answers = bundled_words("answers-original"),
+                          words = sample(answers, 600, 1);
+  const ArenaBoards boards(answers, words, 30);
+  const Stream stream;
+  for (const Mask mask : {Mask::kRepeat, Mask::kHard, Mask::kConsistent}) {
+    for (const int actions : {1, 33, 577}) {
+      training::Arena arena(answers, words, actions, mask, 2, "");
+      std::vector<float> expected(boards.plain.size() * actions), costs(expected.size());
+      std::vector<int32_t> expected_counts(boards.plain.size()), counts(boards.plain.size());
+      arena.cost(boards.numbered(), boards.values, expected.data(), expected_counts.data());
+      DeviceBuffer<float> table;
+      arena.cost_on_gpu(boards.numbered(), boards.values, table.assign(costs, stream),
+                        counts.data());
+      stream.download(table.data(), costs.size(), costs.data());
+      CHECK(costs == expected);
+      CHECK(counts == expected_counts);
+    }
   }
 }

@@ -50,6 +50,8 @@ def test_costs_and_masks_are_those_of_the_plain_rules(simd, random, action_count
     expected = [plain_cost(guess, remaining, values[len(board)]) for guess in actions]
     assert counts.tolist() == [len(remaining)]
     assert arena.allowed(*numbered(board, words)).tolist() == [allowed.tolist()]
+    action = random.randrange(action_count)
+    assert arena.allows(*numbered(board, words), np.int32([action])).tolist() == [allowed[action]]
     np.testing.assert_allclose(costs[0], np.where(allowed, expected, np.inf), atol=ROUNDING)
 
 
@@ -64,6 +66,7 @@ def test_arrays_that_make_no_sense_are_refused():
         "no word 3": lambda: arena.allowed(guesses + 3, patterns),
         "below 243": lambda: arena.allowed(guesses, patterns + 1),
         r"\[boards, 5\]": lambda: arena.allowed(guesses[:, 1:], patterns[:, 1:]),
+        "no action 4": lambda: arena.allows(guesses, patterns, two + two),
         "no word -1": lambda: arena.feedback(-one, one),
         "no answer 2": lambda: arena.feedback(one, two),
         "all among the words": lambda: _native.Arena(WORDS, WORDS[:3], 4, "repeat", 1, ""),

@@ -7,6 +7,8 @@ from cases import Case
 from neurowordle.benchmark import mutated_copies
 
 pytest.importorskip("torch", reason="the baseline needs PyTorch")
+import ablations
+import neurowordle as nw
 import suite
 from measurements import MULTIPLY_ADDS, Bench
 from pytorch_baseline import Baseline
@@ -25,6 +27,13 @@ def test_a_baseline_plays_the_same_games(device, evolved, answers, shares_tail, 
         baseline = pytest.importorskip("jax_baseline").CompiledBaseline(baseline)
     theirs = baseline.total_guesses(chunk_size=2)
     assert theirs == pytest.approx(ours, abs=TOTAL_TOLERANCE[device.kind])
+
+
+def test_an_ablation_names_its_conditions_and_each_seeds_result():
+    settings = nw.Settings(sample=20, generations=2, **ablations.CHANGES["evolving tail"])
+    cells = ablations.row("name", settings, 2, nw.select_device("cpu")).strip("| ").split(" | ")
+    assert cells[:4] == ["name", "`repeat`", "20", "random, evolving"]
+    assert [len(cell.split(" / ")) for cell in cells[4:]] == [2, 2, 1]
 
 
 def test_the_copies_are_all_different(device, evolved, answers):

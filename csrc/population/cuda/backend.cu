@@ -36,7 +36,7 @@ class CudaBackend final : public Backend {
   }
 
   std::vector<int32_t> write(std::span<const int32_t> slots, const DeviceArray& array) override {
-    await_producer(array);
+    await_producer(array.values);
     std::vector<int32_t> faulty(slots.size());
     copy_in(array, genome_size_, std::get<0>(parcel_.send(stream_, slots)), int(slots.size()),
             genomes_, faulty_.reserve(slots.size()), stream_);
@@ -77,6 +77,12 @@ class CudaBackend final : public Backend {
 };
 
 }  // namespace
+
+int compiled_architecture() {
+  cudaFuncAttributes attributes;
+  check(cudaFuncGetAttributes(&attributes, probe_kernel));
+  return attributes.ptxVersion;
+}
 
 Status status() {
   const auto unusable = [](const std::string& problem) {

@@ -90,16 +90,24 @@ Pass Evaluator::prepare(const Evaluation& request, std::span<const Guess> opener
   return pass;
 }
 
+// The deep levels have few boards, and wait for memory. So the early misses, which are most of
+// them, are ranked meanwhile.
 void Evaluator::run(const Pass& pass) const {
   plant(pass, stream_);
   for (int depth = 0; depth < kMaxTurns; ++depth) {
     forward(pass, depth, stream_);
     choose(pass, depth, multiprocessors_, stream_);
     advance(pass, depth, stream_);
+    if (pass.shaping && depth == kEarlyMisses.last_depth) {
+      list_misses(pass, kEarlyMisses, stream_);
+      aside_.follow(stream_);
+      rank(pass, kEarlyMisses, multiprocessors_, aside_);
+    }
   }
   if (pass.shaping) {
-    list_misses(pass, stream_);
-    rank(pass, multiprocessors_, stream_);
+    list_misses(pass, kLateMisses, stream_);
+    rank(pass, kLateMisses, multiprocessors_, stream_);
+    stream_.follow(aside_);
   }
   tally(pass, stream_);
 }

@@ -24,6 +24,7 @@ class Evaluator {
   const PopulationSpec& spec_;
   const int multiprocessors_;
   const Stream& stream_;
+  Stream aside_{Stream::kLow};
   Parcel vocabulary_, request_;
   DeviceBuffer<SharedTile> embeddings_;  // the shared one, or those of a pass's genomes
   Pass population_{};                    // the part that is the same in every pass

@@ -44,11 +44,11 @@ __global__ void combine_kernel(const Slots genomes, const int32_t* slots, const 
 
 }  // namespace
 
-void await_producer(const DeviceArray& array) {
+void await_producer(const void* array) {
   int device;
   cudaPointerAttributes attributes;
   check(cudaGetDevice(&device));
-  check(cudaPointerGetAttributes(&attributes, array.values));
+  check(cudaPointerGetAttributes(&attributes, array));
   require(attributes.type != cudaMemoryTypeUnregistered && attributes.device == device,
           "the array is not on the population's GPU");
   check(cudaDeviceSynchronize());  // the array's stream is unknown

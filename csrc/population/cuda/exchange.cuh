@@ -7,7 +7,7 @@
 namespace neurowordle::cuda {
 
 // Waits for whoever made the array, and refuses one that isn't on our GPU.
-void await_producer(const DeviceArray& array);
+void await_producer(const void* array);
 
 // Row i of `array` goes to slots[i], and sets `faulty[i]` if a value is not finite as a half.
 void copy_in(const DeviceArray& array, int genome_size, const int32_t* slots, int count,

@@ -162,6 +162,7 @@ __device__ bool all_finite(const Fragment& fragment) {
 __global__ void __launch_bounds__(kThreads, 2)
     forward_kernel(const Pass pass, const int depth, const __grid_constant__ Schedule schedule) {
   extern __shared__ Shared shared[];
+  take_turn();
   // Levels take the genomes in turns from either end, so each starts on weights that are cached.
   const int genome = depth % 2 == 0 ? gridDim.y - 1 - blockIdx.y : blockIdx.y;
   const Half* genes = pass.genome(genome);
@@ -206,7 +207,8 @@ __global__ void __launch_bounds__(kThreads, 2)
 void forward(const Pass& pass, int depth, const Stream& stream) {
   const dim3 blocks(ceil_div(widest_level(depth, pass.game_count), kNodesPerBlock),
                     pass.genome_count);
-  stream.launch(forward_kernel, {blocks, kThreads, sizeof(Shared)}, pass, depth, Schedule(depth));
+  stream.launch_early(forward_kernel, {blocks, kThreads, sizeof(Shared)}, pass, depth,
+                      Schedule(depth));
 }
 
 }  // namespace neurowordle::cuda

@@ -1,7 +1,7 @@
 // One pass evaluates many genomes. Each genome's games form a tree of distinct boards, and all the
 // trees grow together, a level at a time:
 //
-//   plant;  6 x (forward, choose, advance);  [list_misses, rank];  tally
+//   plant;  6 x (forward, choose, advance);  [2 x (list_misses, rank)];  tally
 //
 // Sizes stay on the device, so the host queues a whole pass without waiting. Atomics hand out the
 // nodes, so their order varies from run to run; no result depends on it.
@@ -59,9 +59,12 @@ struct Span {
   int32_t count;
 };
 
-// Lists 0 to 5 are the levels of nodes. The last holds the misses.
-constexpr int kMissList = kMaxTurns;
-constexpr int kListCount = kMaxTurns + 1;
+// Lists 0 to 5 are the levels of nodes. The other two hold the misses of some depths each.
+struct MissList {
+  int list, first_depth, last_depth;
+};
+constexpr MissList kEarlyMisses{kMaxTurns, 1, 2}, kLateMisses{kMaxTurns + 1, 3, kMaxTurns - 1};
+constexpr int kListCount = kMaxTurns + 2;
 
 struct Pass {
   // The population.
@@ -117,7 +120,7 @@ void plant(const Pass& pass, const Stream& stream);
 void advance(const Pass& pass, int depth, const Stream& stream);
 
 // tally.cu
-void list_misses(const Pass& pass, const Stream& stream);
+void list_misses(const Pass& pass, MissList misses, const Stream& stream);
 void tally(const Pass& pass, const Stream& stream);
 
 // forward.cu
@@ -125,6 +128,6 @@ void forward(const Pass& pass, int depth, const Stream& stream);
 
 // score.cu
 void choose(const Pass& pass, int depth, int multiprocessors, const Stream& stream);
-void rank(const Pass& pass, int multiprocessors, const Stream& stream);
+void rank(const Pass& pass, MissList misses, int multiprocessors, const Stream& stream);
 
 }  // namespace neurowordle::cuda

@@ -32,15 +32,41 @@ struct Grid {
   size_t shared_bytes = 0;
 };
 
+// The first thing that a kernel does if it is started by Stream::launch_early. It waits until the
+// kernel before has finished, and lets the one after take up places as they fall free.
+__device__ inline void take_turn() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+// As in sm_90. It is older than the GPU if the driver has had to compile our kernels.
+int compiled_architecture();
+
 class Stream {
  public:
-  Stream() { check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking)); }
-  ~Stream() { cudaStreamDestroy(stream_); }
+  enum Priority { kHigh = -1, kLow = 0 };  // the runtime's numbers
+
+  explicit Stream(Priority priority = kHigh) {
+    check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, priority));
+    check(cudaEventCreateWithFlags(&mark_, cudaEventDisableTiming));
+  }
+  ~Stream() {
+    cudaEventDestroy(mark_);
+    cudaStreamDestroy(stream_);
+  }
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
 
   operator cudaStream_t() const { return stream_; }
   void wait() const { check(cudaStreamSynchronize(stream_)); }
+
+  // What is queued here from now on comes after all that is queued on the other.
+  void follow(const Stream& other) const {
+    check(cudaEventRecord(other.mark_, other));
+    check(cudaStreamWaitEvent(stream_, other.mark_));
+  }
 
   // Host memory is pageable, so the runtime has taken its copy by the time this returns.
   template <typename T>
@@ -56,16 +82,32 @@ class Stream {
 
   template <typename... Parameters, typename... Arguments>
   void launch(void (*kernel)(Parameters...), Grid grid, Arguments... arguments) const {
+    start(kernel, grid, false, arguments...);
+  }
+
+  // From sm_90 on, this closes the gap after the kernel before. The kernel must take_turn().
+  template <typename... Parameters, typename... Arguments>
+  void launch_early(void (*kernel)(Parameters...), Grid grid, Arguments... arguments) const {
+    start(kernel, grid, takes_turns_, arguments...);
+  }
+
+ private:
+  template <typename... Parameters, typename... Arguments>
+  void start(void (*kernel)(Parameters...), Grid grid, bool early, Arguments... arguments) const {
     if (grid.shared_bytes > 0) {
       check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                  grid.shared_bytes));
     }
-    kernel<<<grid.blocks, grid.threads, grid.shared_bytes, stream_>>>(arguments...);
-    check(cudaGetLastError());
+    cudaLaunchAttribute overlap{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
+    overlap.val.programmaticStreamSerializationAllowed = true;
+    const cudaLaunchConfig_t launch{grid.blocks, dim3(grid.threads), grid.shared_bytes,
+                                    stream_,     &overlap,           early};
+    check(cudaLaunchKernelEx(&launch, kernel, arguments...));
   }
 
- private:
   cudaStream_t stream_;
+  cudaEvent_t mark_;
+  const bool takes_turns_ = compiled_architecture() >= 90;
 };
 
 // Device memory that only grows. Growing drops the contents.

@@ -208,6 +208,7 @@ __device__ __forceinline__ void sweep(const Pass& pass, const SharedTile* embedd
 template <typename Reducer>
 __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
     score_kernel(const Pass pass, const int list) {
+  take_turn();
   const Span rows = pass.embedding_stride == 0 ? pass.whole(list) : pass.span(list, blockIdx.y);
   const SharedTile* embedding = pass.embeddings + blockIdx.y * pass.embedding_stride;
 
@@ -232,7 +233,7 @@ void score(const Pass& pass, int list, int multiprocessors, const Stream& stream
       pass.embedding_stride == 0
           ? dim3(resident)
           : dim3(ceil_div(kWavesWithOwnTails * resident, pass.genome_count), pass.genome_count);
-  stream.launch(score_kernel<Reducer>, {blocks, kThreads}, pass, list);
+  stream.launch_early(score_kernel<Reducer>, {blocks, kThreads}, pass, list);
 }
 
 }  // namespace
@@ -241,8 +242,8 @@ void choose(const Pass& pass, int depth, int multiprocessors, const Stream& stre
   score<BestAction>(pass, depth, multiprocessors, stream);
 }
 
-void rank(const Pass& pass, int multiprocessors, const Stream& stream) {
-  score<AnswerRank>(pass, kMissList, multiprocessors, stream);
+void rank(const Pass& pass, MissList misses, int multiprocessors, const Stream& stream) {
+  score<AnswerRank>(pass, misses.list, multiprocessors, stream);
 }
 
 }  // namespace neurowordle::cuda

@@ -4,22 +4,25 @@
 namespace neurowordle::cuda {
 namespace {
 
-// Of turns 2 to 6.
-__device__ int miss_count(const Game& game) {
-  return max(0, game.guesses - 1 - (game.state == Game::State::kWon));
+__device__ int miss_count(const Game& game, MissList misses) {
+  const int last_miss = game.guesses - 1 - (game.state == Game::State::kWon);
+  return max(0, min(last_miss, misses.last_depth) + 1 - misses.first_depth);
 }
 
-__global__ void list_misses_kernel(const __grid_constant__ Pass pass) {
+__global__ void list_misses_kernel(const __grid_constant__ Pass pass, const MissList misses) {
+  take_turn();
   const GenomeBlock genome{pass};
   int count = 0;
-  genome.for_each(pass.game_count, [&](int game) { count += miss_count(genome.game(game)); });
+  genome.for_each(pass.game_count,
+                  [&](int game) { count += miss_count(genome.game(game), misses); });
 
-  Miss* miss = pass.misses + genome.claim(kMissList, count);
+  Miss* miss = pass.misses + genome.claim(misses.list, count);
   genome.for_each(pass.game_count, [&](int index) {
     const Game game = genome.game(index);
     const Node& last = pass.nodes[game.node];
     const int answer_action = pass.answer_actions[pass.answer(genome.index, index)];
-    for (int depth = 1; depth <= miss_count(game); ++depth) {
+    const int end = misses.first_depth + miss_count(game, misses);
+    for (int depth = misses.first_depth; depth < end; ++depth) {
       const bool is_ancestor = depth < last.position.board.turn_count;
       *miss++ = {is_ancestor ? last.ancestors[depth - 1] : game.node, answer_action, 0};
     }
@@ -61,9 +64,11 @@ __device__ void tally_shaping(const GenomeBlock& genome, const Word opener, Geno
   genome.for_each(pass.game_count, [&](int game) {
     own_answers_left.add_log_of(answers_left[feedback(opener, genome.answer(game)).pattern]);
   });
-  const Span misses = pass.span(kMissList, genome.index);
-  genome.for_each(misses.count,
-                  [&](int i) { own_rank.add_log_of(1 + pass.misses[misses.first + i].rank); });
+  for (int list = kMaxTurns; list < kListCount; ++list) {
+    const Span misses = pass.span(list, genome.index);
+    genome.for_each(misses.count,
+                    [&](int i) { own_rank.add_log_of(1 + pass.misses[misses.first + i].rank); });
+  }
   log_answers_left.add_warp(own_answers_left);
   log_rank.add_warp(own_rank);
   __syncthreads();
@@ -97,8 +102,8 @@ __global__ void tally_kernel(const __grid_constant__ Pass pass) {
 
 }  // namespace
 
-void list_misses(const Pass& pass, const Stream& stream) {
-  stream.launch(list_misses_kernel, GenomeBlock::grid(pass), pass);
+void list_misses(const Pass& pass, MissList misses, const Stream& stream) {
+  stream.launch_early(list_misses_kernel, GenomeBlock::grid(pass), pass, misses);
 }
 
 void tally(const Pass& pass, const Stream& stream) {

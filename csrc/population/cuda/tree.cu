@@ -137,6 +137,7 @@ template <int Depth>
 __global__ void __launch_bounds__(GenomeBlock::kMostThreads, 2)
     advance_kernel(const __grid_constant__ Pass pass) {
   __shared__ Branches shared_branches[kSharedBranches];
+  take_turn();
   const GenomeBlock genome{pass};
   const Span nodes = pass.span(Depth, genome.index);
   const Level level{genome, Depth, nodes,
@@ -165,7 +166,7 @@ void advance(const Pass& pass, int depth, const Stream& stream) {
   constexpr void (*kKernels[kMaxTurns])(Pass) = {advance_kernel<0>, advance_kernel<1>,
                                                  advance_kernel<2>, advance_kernel<3>,
                                                  advance_kernel<4>, advance_kernel<5>};
-  stream.launch(kKernels[depth], GenomeBlock::grid(pass), pass);
+  stream.launch_early(kKernels[depth], GenomeBlock::grid(pass), pass);
 }
 
 }  // namespace neurowordle::cuda

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from neurowordle.cluster.lazy_population import LazyPopulation
 from neurowordle.evolution.algorithm import Fitness
-from neurowordle.evolution.fitness import graded_fitness
 from neurowordle.evolution.trainer import Trainer
 from neurowordle.population import Population
 from neurowordle.storage import Tensors
@@ -44,8 +43,7 @@ class Replica(Trainer):
 
     def grade(self, part: slice) -> Fitness:
         """A part of the generation plays, and gets the usual fitness."""
-        results = self._play(part, shaping=True, keep_games=False)
-        return graded_fitness(results, self._shaping_weight())
+        return self._graded(self._play(part, shaping=True, keep_games=False))
 
     def fingerprint(self) -> int:
         """Of the generation's first genome, which descends from all that went before."""

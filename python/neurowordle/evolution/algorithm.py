@@ -29,7 +29,7 @@ class Algorithm(Protocol[State]):
     def tell(self, state: State, children: Slots, fitness: Fitness, progress: float) -> State: ...
 
     def leaders(self, state: State) -> Slots:
-        """A row for each island: the centre of its search, then its best genomes."""
+        """A row for each island: the centre of its search, then its best genome."""
 
     def save(self, state: State) -> Tensors: ...
 

@@ -13,9 +13,8 @@ def draw_batch(
     difficulty: NDArray[np.float64], size: int, boost: float, random: "np.random.Generator"
 ) -> NDArray[np.int64]:
     """Distinct answers. One of difficulty 1 has `boost` times the weight of one of difficulty 0."""
-    # A race of exponential clocks is a weighted draw without replacement.
-    finish = random.standard_exponential(len(difficulty)) / (1 + (boost - 1) * difficulty)
-    return np.sort(finish.argpartition(size - 1)[:size])
+    lots = random.random(len(difficulty)) / (1 + (boost - 1) * difficulty)
+    return np.flatnonzero(lots <= np.partition(lots, size - 1)[size - 1])[:size]
 
 
 def draw_batches(

@@ -5,16 +5,16 @@ from numpy.typing import NDArray
 
 from neurowordle.population import Results
 
-OPENER_WEIGHT = 2.0
 
-
-def graded_fitness(results: Results, shaping_weight: float = 1.0) -> NDArray[np.float64]:
+def graded_fitness(
+    results: Results, shaping_weight: float = 1.0, opener_weight: float = 2.0
+) -> NDArray[np.float64]:
     """Guesses plus shaping, for the mean game. Lower is better, and a non-finite genome is last.
 
     Wins alone are too rare to guide a random network. The shaping rewards an opener that splits
     the answers, and every later guess that at least ranks the answer high.
     """
-    shaping = OPENER_WEIGHT * results.log_answers_left + results.log_rank
+    shaping = opener_weight * results.log_answers_left + results.log_rank
     fitness = results.total_guesses + shaping_weight * shaping
     fitness[~results.finite] = np.inf
     return np.asarray(fitness / sum(results.histogram[0].tolist()))

@@ -5,18 +5,16 @@ come in pairs, a family, with the same parents and opposite noise.
 """
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from neurowordle.errors import InputError
 from neurowordle.evolution.algorithm import Fitness, Slots, mirrored_pairs
 from neurowordle.evolution.mutation import Mutation
 from neurowordle.evolution.selection import (
-    Random,
     Selection,
-    Shape,
-    best_first,
+    checked,
     grid,
     tournament,
     truncation,
@@ -28,8 +26,6 @@ from neurowordle.runs.randomness import Dice, Purpose
 from neurowordle.storage import Tensors
 
 NOBODY = -1
-FITTEST_KEPT = 3
-_FIRST_FEW = np.arange(FITTEST_KEPT)
 
 
 @dataclass(frozen=True)
@@ -57,7 +53,7 @@ class Params:
 
     def rule(self, islands: int) -> Selection:
         if callable(self.selection):
-            return self.selection
+            return checked(self.selection)
         if self.selection == "truncation":
             return truncation(self.parents(islands))
         return (
@@ -69,7 +65,7 @@ class Params:
         """The most genomes that outlive their generation."""
         if self.selection != "truncation":
             return self.population
-        each = max(self.parents(self.islands), self.elites, self.migrants, FITTEST_KEPT)
+        each = max(self.parents(self.islands), self.elites, self.migrants)
         return min(self.population, max(self.islands * each, self.parents(1)))
 
     @property
@@ -86,7 +82,7 @@ class State:
     survivors: Slots
     """[islands, genomes]: who takes a child's place unchanged, or NOBODY."""
     fittest: Slots
-    """[islands, 3], best first."""
+    """[islands, 1]"""
     generation: int
 
     @property
@@ -98,7 +94,13 @@ class GeneticAlgorithm:
     def __init__(self, population: Population, params: Params) -> None:
         self.population, self.params = population, params
         self._family, self._sign = mirrored_pairs(params.population)
-        self._decays = params.decay * (params.mutation.strengths(0) > 0)  # frozen parts stay
+        moves = params.mutation.strengths(0) > 0  # frozen parts don't decay
+        self._decays = (params.decay * moves).astype(np.float32)
+        self._rule = cache(params.rule)
+        self._parents_each = 1 if params.crossover == "none" else params.parents_per_child
+        self._shares = np.full(
+            (params.population, self._parents_each), 1 / self._parents_each, "f4"
+        )
         self._dice = Dice(params.seed, Purpose.MATING)
 
     def start(self, ancestor: Halves) -> State:
@@ -106,11 +108,10 @@ class GeneticAlgorithm:
         self.population.write([0], ancestor[None])
         params = self.params
         islands, size = params.islands, params.population // params.islands
-        parents = 1 if params.crossover == "none" else params.parents_per_child
         return State(
-            mates=np.zeros((islands, (size + 1) // 2, parents), np.int64),
+            mates=np.zeros((islands, (size + 1) // 2, self._parents_each), np.int64),
             survivors=np.full((islands, size), NOBODY),
-            fittest=np.zeros((islands, FITTEST_KEPT), np.int64),
+            fittest=np.zeros((islands, 1), np.int64),
             generation=0,
         )
 
@@ -119,7 +120,8 @@ class GeneticAlgorithm:
         children = self._free_slots(state)[: params.population]
         self.population.breed(
             children,
-            state.mates.reshape(-1, state.mates.shape[2]).take(self._family, axis=0),
+            state.mates.reshape(-1, self._parents_each).take(self._family, axis=0),
+            weights=self._shares,
             crossover="blend" if params.crossover == "none" else params.crossover,
             sigma=mutation.strengths(progress),
             tail_share=mutation.tail_share,
@@ -134,17 +136,18 @@ class GeneticAlgorithm:
 
     def tell(self, state: State, children: Slots, fitness: Fitness, progress: float) -> State:
         params, islands = self.params, len(state.mates)
-        rule, random = params.rule(islands), self._dice.at(state.generation)
+        rule, random = self._rule(islands), self._dice.at(state.generation)
         mates, fittest = state.mates.copy(), state.fittest.copy()
         members, scores = children.reshape(islands, -1), fitness.reshape(islands, -1)
         for island in range(islands):
             slots, score = members[island], scores[island]
-            order = best_first(score, FITTEST_KEPT)
-            if score[order[0]] == np.inf:
-                continue  # none is finite, so the old parents try again
-            slots = np.where(score < np.inf, slots, slots[order[0]])
-            mates[island] = slots.take(_select(rule, score, mates.shape[1:], random))
-            fittest[island] = slots[order].take(_FIRST_FEW, mode="clip")
+            best = score.argmin()
+            if score[score.argmax()] == np.inf:
+                if score[best] == np.inf:
+                    continue  # none is finite, so the old parents try again
+                slots = np.where(score < np.inf, slots, slots[best])
+            mates[island] = slots.take(rule(score, mates.shape[1:], random))
+            fittest[island] = slots[best]
         generation, survivors = state.generation + 1, state.survivors
         if params.elites or params.migrants:
             survivors = self._survivors(members, scores, generation)
@@ -197,15 +200,3 @@ class GeneticAlgorithm:
 
     def _free_slots(self, state: State) -> Slots:
         return (~self._is_kept(state)).nonzero()[0]
-
-
-def _select(rule: Selection, fitness: Fitness, shape: Shape, random: Random) -> Slots:
-    chosen = np.asarray(rule(fitness, shape, random))
-    if chosen.shape != shape or chosen.dtype.kind not in "iu":
-        raise InputError(
-            f"a selection rule must return integers of shape {list(shape)}, "
-            f"not {chosen.dtype} of shape {list(chosen.shape)}"
-        )
-    if not 0 <= chosen.min() <= chosen.max() < len(fitness):
-        raise InputError(f"a selection rule must return indices from 0 to {len(fitness) - 1}")
-    return chosen

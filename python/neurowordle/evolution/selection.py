@@ -8,6 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from neurowordle.errors import InputError
 from neurowordle.evolution.algorithm import Fitness, Slots
 
 Shape = tuple[int, int]
@@ -27,8 +28,8 @@ def best_first(fitness: Fitness, count: int) -> Slots:
 def truncation(parents: int) -> Selection:
     """The best so many breed, all equally often."""
 
-    def select(fitness: Fitness, shape: Shape, random: Random) -> Slots:
-        return random.permutation(best_first(fitness, parents)).take(_deal(parents, shape))
+    def select(fitness: Fitness, shape: Shape, _: Random) -> Slots:
+        return best_first(fitness, parents).take(_deal(parents, shape))
 
     return select
 
@@ -56,9 +57,26 @@ def grid(radius: int) -> Selection:
     return select
 
 
+def checked(rule: Selection) -> Selection:
+    """A user's rule, whose mistakes get a clear error."""
+
+    def select(fitness: Fitness, shape: Shape, random: Random) -> Slots:
+        chosen = np.asarray(rule(fitness, shape, random))
+        if chosen.shape != shape or chosen.dtype.kind not in "iu":
+            raise InputError(
+                f"a selection rule must return integers of shape {list(shape)}, "
+                f"not {chosen.dtype} of shape {list(chosen.shape)}"
+            )
+        if not 0 <= chosen.min() <= chosen.max() < len(fitness):
+            raise InputError(f"a selection rule must return indices from 0 to {len(fitness) - 1}")
+        return chosen
+
+    return select
+
+
 @cache
 def _deal(parents: int, shape: Shape) -> Slots:
-    """Families dealt from shuffled decks. One deal serves, since the cards change their owners."""
+    """Families dealt from shuffled decks of ranks. One deal serves, as the ranks change hands."""
     cards = shape[0] * shape[1]
     decks = np.tile(np.arange(parents), (-(-cards // parents), 1))
     return np.random.default_rng(0).permuted(decks, axis=1).ravel()[:cards].reshape(shape)

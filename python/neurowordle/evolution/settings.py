@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
-from neurowordle.evolution.defaults import job_defaults
+from neurowordle.evolution.defaults import OPENER_RACE, job_defaults
 from neurowordle.population import Crossover
 from neurowordle.runs.settings import RunSettings
 
@@ -16,12 +16,14 @@ Utility = Literal["differences", "ranks"]
 # Settings that mean something only when another has a certain value.
 _ONLY_WITH = {
     ("algorithm", "ga"): "selection parent_share tournament_size grid_radius crossover elites "
-    "parents_per_child islands migrants migrate_every openers race_until tail_share",
+    "parents_per_child islands migrants migrate_every openers race_until race_for tail_share",
     ("algorithm", "es"): "utility step betas",
     ("selection", "truncation"): "parent_share",
     ("selection", "tournament"): "tournament_size",
     ("selection", "grid"): "grid_radius",
 }
+FEWEST_PAIRS_TO_RACE = 8  # on an island
+_RULE_OUT_RACE = "islands opener openers start_from curriculum elites"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,11 +42,13 @@ class Settings(RunSettings):
     """Answers that take six guesses or more are drawn up to this many times as often."""
     shaping_start: float | None = None
     shaping_end: float = 0.3
+    opener_weight: float | None = None
+    """Within the shaping, of how well the opener splits the answers."""
 
     sigma_start: float | None = None
     """Mutation strength, in units of each layer's starting scale."""
     sigma_end: float | None = None
-    layer_sigmas: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0, 1.0)
+    layer_sigmas: tuple[float, ...] | None = None
     """A factor on sigma for each layer."""
     decay: float | None = None
     """The share of each weight lost in a generation, at first. It fades with sigma or the step."""
@@ -63,7 +67,7 @@ class Settings(RunSettings):
     elites: int = 0
     """The best so many of each island play again unchanged."""
     islands: int | None = None
-    """Equal parts of the population that breed apart. By default 1, or one for each opener."""
+    """Equal parts of the population that breed apart. By default one for each opener."""
     migrants: int = 0
     """The best so many of each island join the next, every `migrate_every` generations."""
     migrate_every: int = 50
@@ -71,6 +75,8 @@ class Settings(RunSettings):
     """A forced opener for each island."""
     race_until: float | None = None
     """At this share of the budget, the best island takes over the others."""
+    race_for: int | None = None
+    """Or it does so after this many generations."""
 
     utility: Utility = "differences"
     """What weighs a pair in the gradient: its difference in fitness, or in rank."""
@@ -87,6 +93,8 @@ class Settings(RunSettings):
         if self.algorithm == "ga":
             islands = defaults["islands"] = self._island_count()
             defaults["population"] += -defaults["population"] % (2 * islands)
+            if self._has_room_for_race(self.population or defaults["population"]):
+                defaults |= OPENER_RACE
         if self.start_from is not None:  # a trained network goes on gently, as a run ends
             sigma = self.sigma_start or self.sigma_end or defaults["sigma_end"]
             share = 0.25 if self.algorithm == "es" else min(sigma / defaults["sigma_start"], 1)
@@ -96,6 +104,11 @@ class Settings(RunSettings):
             defaults |= {"sigma_start": sigma, "shaping_start": self.shaping_end}
         defaults["sigma_end"] = min(defaults["sigma_end"], self.sigma_start or math.inf)
         return defaults
+
+    def _has_room_for_race(self, population: int) -> bool:
+        pairs, rest = divmod(population, 2 * OPENER_RACE["islands"])
+        splits = pairs >= FEWEST_PAIRS_TO_RACE and not rest
+        return splits and not any(getattr(self, name) for name in _RULE_OUT_RACE.split())
 
     def _method(self) -> tuple[str, str]:
         return f"evolved ({self.algorithm})", self.algorithm
@@ -126,8 +139,11 @@ class Settings(RunSettings):
             return "give one opener, or openers for the islands, not both"
         if self.openers and len(self.openers) != islands:
             return f"there are {len(self.openers)} openers for {islands} islands"
-        if islands == 1 and (self.migrants or self.race_until is not None):
-            return f"{'migrants need' if self.migrants else 'race_until needs'} several islands"
+        races = [name for name in ("race_until", "race_for") if getattr(self, name) is not None]
+        if len(races) > 1:
+            return "give race_until or race_for, not both"
+        if islands == 1 and (self.migrants or races):
+            return f"{'migrants need' if self.migrants else f'{races[0]} needs'} several islands"
         if self.tail_share < 1 and self.tail_sigma == 0:
             return "tail_share needs a tail_sigma above 0"
         return None

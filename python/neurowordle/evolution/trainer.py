@@ -71,6 +71,8 @@ class Trainer:
         if not (selection is None or callable(selection)):
             raise InputError(f"selection must be a function; {selection!r} belongs in the Settings")
         settings, device = settings or Settings(), as_device(device)
+        if selection and settings.algorithm == "ga" and not settings.openers:
+            settings = replace(settings, islands=settings.islands or 1)  # the rule sees them all
         task = Task.of(settings)
         settings = settings.with_defaults(device.kind, len(task.answers))
         return cls(settings, task, initialisation.ancestor(task, settings), device, selection)
@@ -94,22 +96,15 @@ class Trainer:
 
     def tell(self, fitness: ArrayLike) -> None:
         """Lower is better. A fitness or a genome that is not finite ranks last."""
-        children, race_until = self._asked(), self.settings.race_until
+        children = self._asked()
         finite = self._results.finite if self._results else self.population.finite(children)
-        self._fitness = _ranked(fitness, finite)
-        self.state = self.algorithm.tell(self.state, children, self._fitness, self.progress)
-        self._children = None
-        if race_until is not None and self.progress >= race_until and len(self._openers) > 1:
-            assert isinstance(self.algorithm, GeneticAlgorithm)
-            winner = self.check().leading
-            self.state = self.algorithm.take_over(self.state, winner)
-            self._openers = [self._openers[winner]]
+        self._select(_ranked(fitness, finite))
 
     def step(self, progress: float) -> Fitness:
         """One generation with the usual fitness, which it returns."""
         self.ask(progress)
-        fitness = graded_fitness(self.play(), self._shaping_weight())
-        self.tell(fitness)
+        fitness = self._graded(self.play())
+        self._select(fitness)
         return fitness
 
     def check(self) -> Check:
@@ -127,7 +122,7 @@ class Trainer:
             self._crown(slots[top], results, top, forced[top])
 
         rows = range(0, len(slots), leaders.shape[1])
-        fitness = graded_fitness(results, self._shaping_weight())
+        fitness = self._graded(results)
         centres = [
             Centre(
                 wins=wins[row],
@@ -142,7 +137,7 @@ class Trainer:
         self._difficulty = updated_difficulty(
             self._difficulty, results.games.guesses[rows[leading]]
         )
-        return Check(centres, leading, distance(self.population, leaders[leading, :2]))
+        return Check(centres, leading, distance(self.population, leaders[leading]))
 
     def report(self) -> dict[str, Any]:
         """A `check`, with the latest generation's fitness, as a run's metrics have them."""
@@ -192,6 +187,21 @@ class Trainer:
         self.games += len(results.wins) * answers.shape[-1]
         return results
 
+    def _select(self, fitness: Fitness) -> None:
+        self.state = self.algorithm.tell(self.state, self._asked(), fitness, self.progress)
+        self._children, self._fitness = None, fitness
+        if len(self._openers) > 1 and self._is_race_over():
+            assert isinstance(self.algorithm, GeneticAlgorithm)
+            winner = self.check().leading
+            self.state = self.algorithm.take_over(self.state, winner)
+            self._openers = [self._openers[winner]]
+
+    def _is_race_over(self) -> bool:
+        until = self.settings.race_until
+        return (
+            self.generation == self.settings.race_for if until is None else self.progress >= until
+        )
+
     def _draw_answers(self, among: int, genomes: int) -> Slots:
         """The GA compares all its genomes, so they share a batch. ES compares only within pairs."""
         settings, difficulty = self.settings, self._difficulty[:among]
@@ -205,9 +215,10 @@ class Trainer:
         each = genomes // len(self._openers)
         return [word for word in self._openers for _ in range(each)] if self._openers[0] else None
 
-    def _shaping_weight(self) -> float:
-        start, end = self.settings.shaping_start or 0, self.settings.shaping_end
-        return schedules.linear(start, end, self.progress)
+    def _graded(self, results: Results) -> Fitness:
+        settings = self.settings
+        weight = schedules.linear(settings.shaping_start or 0, settings.shaping_end, self.progress)
+        return graded_fitness(results, weight, settings.opener_weight or 0)
 
     def _crown(self, slot: int, results: Results, row: int, opener: str | None) -> None:
         population, held_out = self.population, self.task.held_out

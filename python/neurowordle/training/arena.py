@@ -49,14 +49,14 @@ class Boards:
 
 
 class Arena:
-    """The rules run on the CPU's cores, and their tables arrive on the network's device."""
+    """Its tensors are on the network's device."""
 
     def __init__(self, task: Task, mask: Mask, opener: str | None, device: Device) -> None:
         self.words = tuple(dict.fromkeys([*task.actions, *filter(None, [opener])]))
         """The actions, and a forced opener that is not one."""
         self.index_of = {word: index for index, word in enumerate(self.words)}
         self._boards_at_once = max(SCORES_AT_ONCE[device.kind] // len(task.actions), 256)
-        self._device = device.kind
+        self._device, self._action_count = device.kind, len(task.actions)
         cpu = device if device.kind == "cpu" else select_device("cpu")
         require_room_for_patterns(len(self.words), len(task.answers))
         self._native = _native.Arena(
@@ -95,6 +95,10 @@ class Arena:
     def feedback(self, words: Indices, answers: Indices) -> Patterns:
         return self._native.feedback(words, answers)
 
+    def allows(self, boards: Boards, actions: Indices) -> NDArray[np.bool_]:
+        """An action for each board."""
+        return self._native.allows(boards.guesses, boards.patterns, actions)
+
     def allowed(self, boards: Boards) -> NDArray[np.bool_]:
         """[boards, actions]"""
         return self._native.allowed(boards.guesses, boards.patterns)
@@ -105,5 +109,9 @@ class Arena:
         `values[t - 1, n - 1]` more follow a miss that leaves n answers after t turns. An action
         that the mask forbids costs infinity.
         """
-        costs, counts = self._native.costs(boards.guesses, boards.patterns, values)
-        return self.tensor(costs), counts
+        question = boards.guesses, boards.patterns, values
+        if self._device == "cpu":
+            table, counts = self._native.costs(*question)
+            return self.tensor(table), counts
+        costs = torch.empty(len(boards), self._action_count, dtype=torch.float32, device="cuda")
+        return costs, self._native.costs_on_gpu(*question, costs.data_ptr())

@@ -117,8 +117,8 @@ class Reinforcer(GradientLearner[Reinforcement]):
         if turn == 0:
             sharing = min(GAMES_PER_FORCED_OPENER, math.ceil(len(guesses) / FEWEST_OPENERS))
             words = words.repeat(sharing)[: len(games)]
-        allowed = self.arena.allowed(rollouts.boards[rollouts.board_of_game[games]])
-        fits = allowed[np.arange(len(games)), words]
+        boards = rollouts.boards[rollouts.board_of_game[games]]
+        fits = self.arena.allows(boards, words.astype(np.int32))
         guesses[games[fits]] = words[fits]
 
 
