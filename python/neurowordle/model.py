@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -31,7 +32,7 @@ class Model:
 
     def __post_init__(self) -> None:
         require_choice("the mask", self.mask, MASKS)
-        object.__setattr__(self, "actions", _checked_actions(self.actions))
+        object.__setattr__(self, "actions", _checked_actions(tuple(map(str, self.actions))))
         size = genome_size(len(self.actions))
         if self.genome.shape != (size,) or self.genome.dtype != np.float16:
             raise InputError(
@@ -73,7 +74,7 @@ class Model:
             for key in ("actions", "mask"):
                 if key not in metadata:
                     raise InputError(f"its metadata has no {key!r}")
-            actions = _checked_actions(metadata.pop("actions").split())
+            actions = _checked_actions(tuple(metadata.pop("actions").split()))
             mask: Mask = metadata.pop("mask")  # type: ignore[assignment]  # checked on creation
             return cls(_flatten(tensors, len(actions)), actions, mask, metadata)
         except InputError as error:
@@ -88,7 +89,8 @@ def as_model(source: ModelSource) -> Model:
     return source if isinstance(source, Model) else Model.load(source)
 
 
-def _checked_actions(words: Sequence[str]) -> tuple[str, ...]:
+@lru_cache(maxsize=4)  # a run makes a model of the same actions for each new best
+def _checked_actions(words: tuple[str, ...]) -> tuple[str, ...]:
     actions = load_words(list(words), "actions")
     if len(actions) < len(words):
         repeated = [word for word, count in Counter(map(parse_word, words)).items() if count > 1]
