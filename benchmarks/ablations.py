@@ -12,11 +12,12 @@ from typing import Any
 import neurowordle as nw
 from neurowordle.cli.output import short_count
 
-# Left to themselves, runs differ most by the opener that they happen on.
-OPENER = "slate"
+# These suit a run of seconds. The opener is forced, so that its luck does not blur the rows.
+COMMON: dict[str, Any] = {"opener": "slate", "batch": 256, "hard_answer_boost": 16}
+SHORT_GA = {"sigma_start": 0.35, "sigma_end": 0.09, "layer_sigmas": (1, 1, 1.4, 0.6, 0.6)}
 
 CHANGES: dict[str, dict[str, Any]] = {
-    "defaults": {},
+    "ga": {},
     "es": {"algorithm": "es"},
     "no crossover": {"crossover": "none"},
     "crossover by weight": {"crossover": "weight"},
@@ -64,14 +65,15 @@ def main() -> None:
     arguments = parser.parse_args()
     try:
         device = nw.select_device(arguments.device)
-        usual = nw.Settings(seconds=arguments.seconds, opener=OPENER)
+        usual = nw.Settings(seconds=arguments.seconds, **COMMON)
     except nw.InputError as error:
         parser.error(str(error))
 
     print("| Change | Mask | Actions | Tail | Wins | Mean | Games a run |")
     print("|---" * 7 + "|")
     for name in arguments.only:
-        print(row(name, replace(usual, **CHANGES[name]), arguments.seeds, device), flush=True)
+        changes = CHANGES[name] if name == "es" else SHORT_GA | CHANGES[name]
+        print(row(name, replace(usual, **changes), arguments.seeds, device), flush=True)
 
 
 if __name__ == "__main__":

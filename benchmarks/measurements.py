@@ -116,7 +116,6 @@ class Bench:
             mask=case.mask,
             sigma_start=SIGMA,
             sigma_end=SIGMA,
-            layer_sigmas=(1,) * len(LAYERS),
             tail_sigma=SIGMA if case.tail == "own" else 0.0,
         )
         memory_taken, peak, ends = _memory_gauge(self.device), 0, []

@@ -4,18 +4,13 @@ from typing import Any
 
 SMALL_GAME = 500  # answers
 
-_COMMON = {"shaping_start": 1.0, "opener_weight": 2.0, "layer_sigmas": (1.0,) * 5}
-
-# A population soon locks in whatever opener it happens on, so islands first race for a good one.
-OPENER_RACE = {"islands": 16, "race_for": 200, "opener_weight": 20.0}
-
 _DEFAULTS: dict[tuple[str, str], dict[str, Any]] = {
     ("ga", "cuda"): {
         "population": 512,
-        "sigma_start": 0.35,
-        "sigma_end": 0.09,
+        "sigma_start": 0.3,
+        "sigma_end": 0.05,
         "decay": 5e-5,
-        "layer_sigmas": (1.0, 1.0, 1.4, 0.6, 0.6),
+        "batch": 1024,
         "check_every": 250,
     },
     ("ga", "cpu"): {"population": 64, "sigma_start": 0.4, "sigma_end": 0.04, "decay": 5e-5},
@@ -42,4 +37,4 @@ def job_defaults(algorithm: str, device_kind: str, answer_count: int) -> dict[st
     else:
         # With many words a game costs more, and the same time is better spent on more genomes.
         job = {"batch": 128 if answer_count <= SMALL_GAME else 64, "check_every": 10}
-    return _COMMON | job | _DEFAULTS[algorithm, device_kind]
+    return {"shaping_start": 1.0, **job, **_DEFAULTS[algorithm, device_kind]}

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
-from neurowordle.evolution.defaults import OPENER_RACE, job_defaults
+from neurowordle.evolution.defaults import job_defaults
 from neurowordle.population import Crossover
 from neurowordle.runs.settings import RunSettings
 
@@ -22,8 +22,6 @@ _ONLY_WITH = {
     ("selection", "tournament"): "tournament_size",
     ("selection", "grid"): "grid_radius",
 }
-FEWEST_PAIRS_TO_RACE = 8  # on an island
-_RULE_OUT_RACE = "islands opener openers start_from curriculum elites"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,17 +36,17 @@ class Settings(RunSettings):
     population: int | None = None
     batch: int | None = None
     """Answers that each genome plays in one generation."""
-    hard_answer_boost: float = 16.0
+    hard_answer_boost: float = 4.0
     """Answers that take six guesses or more are drawn up to this many times as often."""
     shaping_start: float | None = None
     shaping_end: float = 0.3
-    opener_weight: float | None = None
+    opener_weight: float = 2.0
     """Within the shaping, of how well the opener splits the answers."""
 
     sigma_start: float | None = None
     """Mutation strength, in units of each layer's starting scale."""
     sigma_end: float | None = None
-    layer_sigmas: tuple[float, ...] | None = None
+    layer_sigmas: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0, 1.0)
     """A factor on sigma for each layer."""
     decay: float | None = None
     """The share of each weight lost in a generation, at first. It fades with sigma or the step."""
@@ -67,7 +65,7 @@ class Settings(RunSettings):
     elites: int = 0
     """The best so many of each island play again unchanged."""
     islands: int | None = None
-    """Equal parts of the population that breed apart. By default one for each opener."""
+    """Equal parts of the population that breed apart. By default 1, or one for each opener."""
     migrants: int = 0
     """The best so many of each island join the next, every `migrate_every` generations."""
     migrate_every: int = 50
@@ -93,8 +91,6 @@ class Settings(RunSettings):
         if self.algorithm == "ga":
             islands = defaults["islands"] = self._island_count()
             defaults["population"] += -defaults["population"] % (2 * islands)
-            if self._has_room_for_race(self.population or defaults["population"]):
-                defaults |= OPENER_RACE
         if self.start_from is not None:  # a trained network goes on gently, as a run ends
             sigma = self.sigma_start or self.sigma_end or defaults["sigma_end"]
             share = 0.25 if self.algorithm == "es" else min(sigma / defaults["sigma_start"], 1)
@@ -104,11 +100,6 @@ class Settings(RunSettings):
             defaults |= {"sigma_start": sigma, "shaping_start": self.shaping_end}
         defaults["sigma_end"] = min(defaults["sigma_end"], self.sigma_start or math.inf)
         return defaults
-
-    def _has_room_for_race(self, population: int) -> bool:
-        pairs, rest = divmod(population, 2 * OPENER_RACE["islands"])
-        splits = pairs >= FEWEST_PAIRS_TO_RACE and not rest
-        return splits and not any(getattr(self, name) for name in _RULE_OUT_RACE.split())
 
     def _method(self) -> tuple[str, str]:
         return f"evolved ({self.algorithm})", self.algorithm

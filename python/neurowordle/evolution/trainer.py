@@ -71,8 +71,6 @@ class Trainer:
         if not (selection is None or callable(selection)):
             raise InputError(f"selection must be a function; {selection!r} belongs in the Settings")
         settings, device = settings or Settings(), as_device(device)
-        if selection and settings.algorithm == "ga" and not settings.openers:
-            settings = replace(settings, islands=settings.islands or 1)  # the rule sees them all
         task = Task.of(settings)
         settings = settings.with_defaults(device.kind, len(task.answers))
         return cls(settings, task, initialisation.ancestor(task, settings), device, selection)
@@ -218,7 +216,7 @@ class Trainer:
     def _graded(self, results: Results) -> Fitness:
         settings = self.settings
         weight = schedules.linear(settings.shaping_start or 0, settings.shaping_end, self.progress)
-        return graded_fitness(results, weight, settings.opener_weight or 0)
+        return graded_fitness(results, weight, settings.opener_weight)
 
     def _crown(self, slot: int, results: Results, row: int, opener: str | None) -> None:
         population, held_out = self.population, self.task.held_out

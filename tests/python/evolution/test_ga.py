@@ -7,17 +7,10 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import neurowordle as nw
+from neurowordle import rules
 from neurowordle.genome import LAYER_SCALES, LAYERS, NETWORK_SIZE, tensor_views
 
-SETTINGS = nw.Settings(
-    sample=500,
-    population=32,
-    sigma_start=0.4,
-    sigma_end=0.1,
-    decay=0,
-    seed=1,
-    layer_sigmas=(1,) * 5,
-)
+SETTINGS = nw.Settings(sample=500, population=32, sigma_start=0.4, sigma_end=0.1, decay=0, seed=1)
 QUIET = {"sigma_start": 1e-6, "sigma_end": 1e-6}
 
 
@@ -182,26 +175,22 @@ def test_openers_race_and_the_best_takes_over(device):
     assert seen == [["fuzzy"] * 4 + ["trace"] * 4] * 2 + [["trace"] * 8]
 
 
-def test_a_large_population_first_races_for_its_own_opener(device):
-    settings = replace(SETTINGS, sample=40, population=256, batch=4)
-    usual = nw.Trainer.create(settings, device=device).settings
-    assert (usual.islands, usual.race_for, usual.opener_weight) == (16, 200, 20)
-
-    trainer = nw.Trainer.create(replace(usual, race_for=2, opener_weight=1000), device=device)
+def test_islands_race_for_their_own_opener(device):
+    race = {"islands": 16, "race_for": 3, "opener_weight": 1000}
+    trainer = nw.Trainer.create(replace(SETTINGS, sample=40, batch=4, **race), device=device)
+    for _ in range(2):
+        trainer.step(0)
+    entrants, words = trainer.check(), trainer.task.answers
+    left = [
+        np.mean(
+            [np.log(len(rules.candidates([(word, nw.feedback(word, a))], words))) for a in words]
+        )
+        for word in (island.opener for island in entrants.islands)
+    ]
+    assert left[entrants.leading] == pytest.approx(min(left), abs=0.01)
+    assert max(left) > min(left) + 0.1
     trainer.step(0)
-    entrants = trainer.check().islands
-    assert len({island.opener for island in entrants}) > 1
-    trainer.step(0)
-    assert (len(entrants), len(trainer.check().islands)) == (16, 1)
-
-
-@pytest.mark.parametrize(
-    "changes",
-    [{"population": 128}, {"population": 260}, {"islands": 1}, {"opener": "slate"}, {"elites": 20}],
-)
-def test_there_is_no_race_where_it_would_not_fit_or_help(changes):
-    filled = nw.Settings(**changes).with_defaults("cuda", 2315)
-    assert (filled.islands, filled.race_for, filled.opener_weight) == (1, None, 2)
+    assert (len(entrants.islands), len(trainer.check().islands)) == (16, 1)
 
 
 def test_the_parents_mean_leads_and_is_not_overwritten_while_they_breed(device):
