@@ -64,13 +64,13 @@ def test_a_population_too_large_is_refused_with_a_size_that_fits(device, monkeyp
 def test_the_gpu_is_usable_after_an_error(monkeypatch, evolved, answers):
     population = nw.Population(1, answers, evolved.actions, device="cuda")
     population.write([0], evolved.genome[None])
-    before = population.evaluate().total_guesses.tolist()
+    before = nw.graded_fitness(population.evaluate(shaping=True)).tolist()
     monkeypatch.setattr(_native, "cuda_free_bytes", lambda: 10**15)
     with pytest.raises(MemoryError, match="the GPU is out of memory"):
         nw.Population(10**7, answers, answers, device="cuda")
     with pytest.raises(nw.InputError, match="not on the population's GPU"):
         population._native.write_from_gpu(np.zeros(1, int), evolved.genome.ctypes.data, False)
-    assert population.evaluate().total_guesses.tolist() == before
+    assert nw.graded_fitness(population.evaluate(shaping=True)).tolist() == before
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

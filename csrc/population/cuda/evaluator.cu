@@ -49,6 +49,7 @@ size_t Evaluator::workspace_bytes(int genomes, int games, int action_count, bool
 
 void Evaluator::evaluate(const Evaluation& request, std::span<const Guess> openers,
                          std::span<GenomeResult> results, std::span<GameRecord> games) {
+  aside_.wait();  // it is idle, unless an error ended the last evaluation
   const int total = int(results.size());
   const int share = genomes_per_pass(
       total, bytes_per_genome(request.games, request.action_count, spec_.shares_tail()));

@@ -1,7 +1,9 @@
 // One pass evaluates many genomes. Each genome's games form a tree of distinct boards, and all the
 // trees grow together, a level at a time:
 //
-//   plant;  6 x (forward, choose, advance);  [2 x (list_misses, rank)];  tally
+//   plant;  6 x (forward, choose, advance);  tally
+//
+// For the shaping, list_misses and rank follow depths 2 and 5, the first time on a second stream.
 //
 // Sizes stay on the device, so the host queues a whole pass without waiting. Atomics hand out the
 // nodes, so their order varies from run to run; no result depends on it.

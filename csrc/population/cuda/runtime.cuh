@@ -21,7 +21,7 @@ struct OutOfMemory : std::bad_alloc {
 
 inline void check(cudaError_t error) {
   if (error == cudaSuccess) return;
-  cudaGetLastError();  // or the next launch would report it again
+  cudaGetLastError();  // or it would stay on record
   if (error == cudaErrorMemoryAllocation) throw OutOfMemory();
   throw Error(cudaGetErrorString(error));
 }

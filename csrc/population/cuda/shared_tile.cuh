@@ -29,15 +29,6 @@ __device__ inline void start_chunk_copy(uint32_t shared, const void* global) {
   asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared), "l"(global) : "memory");
 }
 
-// For what would be gone from the L2 cache before its next use, and should push nothing else out.
-__device__ inline void start_passing_chunk_copy(uint32_t shared, const void* global) {
-  uint64_t policy;
-  asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));
-  asm volatile("cp.async.cg.shared.global.L2::cache_hint [%0], [%1], 16, %2;" ::"r"(shared),
-               "l"(global), "l"(policy)
-               : "memory");
-}
-
 // The whole block starts to fill a pair of tiles from a pair in global memory.
 template <int Threads>
 __device__ void start_copy(TilePair& shared, const SharedTile* global) {
@@ -51,7 +42,7 @@ __device__ void start_copy(TilePair& shared, const SharedTile* global) {
     start_chunk_copy(to + i * kChunkBytes, from + i);
 }
 
-// Or from two matrices of a genome, `second` bytes apart, whose rows lie `stride` bytes apart.
+// Or from two matrices, `second` bytes apart, whose rows lie `stride` bytes apart.
 template <int Threads>
 __device__ void start_copy(TilePair& shared, const Half* global, uint32_t second, uint32_t stride) {
   constexpr int kRows = Threads / kGroups;  // at a time: a multiple of 8, so the shuffle repeats
@@ -60,9 +51,8 @@ __device__ void start_copy(TilePair& shared, const Half* global, uint32_t second
   const uint32_t to = shared_address(shared[0].chunk(row, group));
 #pragma unroll
   for (int first = 0; first < kTile; first += kRows, from += kRows * stride) {
-    start_passing_chunk_copy(to + first * kGroups * kChunkBytes, from);
-    start_passing_chunk_copy(to + first * kGroups * kChunkBytes + sizeof(SharedTile),
-                             from + second);
+    start_chunk_copy(to + first * kGroups * kChunkBytes, from);
+    start_chunk_copy(to + first * kGroups * kChunkBytes + sizeof(SharedTile), from + second);
   }
 }
 

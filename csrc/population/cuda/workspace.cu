@@ -28,7 +28,8 @@ void Workspace::attach(Pass& pass, bool keeps_records) {
     pass.list_starts[depth] = pass.genome_count * most_nodes_above(depth, pass.game_count);
   }
   pass.list_starts[kEarlyMisses.list] = 0;
-  pass.list_starts[kLateMisses.list] = kEarlyMisses.last_depth * int(games);
+  pass.list_starts[kLateMisses.list] =
+      (kLateMisses.first_depth - kEarlyMisses.first_depth) * int(games);
   pass.nodes = nodes_.reserve(nodes);
   pass.encodings = encodings_.reserve(nodes);
   pass.policies = policies_.reserve(nodes);

@@ -1,5 +1,6 @@
 """Reading what a person types."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,14 +10,15 @@ from neurowordle.errors import InputError
 
 def ask(prompt: str) -> str | None:
     """The next line that is not blank, in lower case; None after Ctrl-D or `quit`."""
-    while True:
+    while sys.stdin:  # None if it was closed
         try:
             with forgiving():
                 if line := stderr.input(f"{prompt}> ").strip().lower():
                     return None if line in ("q", "quit", "exit") else line
         except EOFError:
             note("")
-            return None
+            break
+    return None
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Playing a run's leaders on every answer."""
+"""What a check of a run's leaders finds."""
 
 from dataclasses import dataclass
 

@@ -98,6 +98,7 @@ class GeneticAlgorithm:
         self._decays = (params.decay * moves).astype(np.float32)
         self._rule = cache(params.rule)
         self._parents_each = 1 if params.crossover == "none" else params.parents_per_child
+        # The GPU waits for `ask`, so what never changes is made once.
         self._shares = np.full(
             (params.population, self._parents_each), 1 / self._parents_each, "f4"
         )
@@ -142,7 +143,7 @@ class GeneticAlgorithm:
         for island in range(islands):
             slots, score = members[island], scores[island]
             best = score.argmin()
-            if score[score.argmax()] == np.inf:
+            if score.max() == np.inf:
                 if score[best] == np.inf:
                     continue  # none is finite, so the old parents try again
                 slots = np.where(score < np.inf, slots, slots[best])

@@ -26,7 +26,7 @@ def best_first(fitness: Fitness, count: int) -> Slots:
 
 
 def truncation(parents: int) -> Selection:
-    """The best so many breed, all equally often."""
+    """The best so many breed equally often. Places that are left over go to the very best."""
 
     def select(fitness: Fitness, shape: Shape, _: Random) -> Slots:
         return best_first(fitness, parents).take(_deal(parents, shape))
@@ -77,9 +77,9 @@ def checked(rule: Selection) -> Selection:
 @cache
 def _deal(parents: int, shape: Shape) -> Slots:
     """Families dealt from shuffled decks of ranks. One deal serves, as the ranks change hands."""
-    cards = shape[0] * shape[1]
-    decks = np.tile(np.arange(parents), (-(-cards // parents), 1))
-    return np.random.default_rng(0).permuted(decks, axis=1).ravel()[:cards].reshape(shape)
+    cards, random = shape[0] * shape[1], np.random.default_rng(0)
+    decks = random.permuted(np.tile(np.arange(parents), (cards // parents, 1)), axis=1)
+    return np.append(decks, random.permutation(cards % parents)).reshape(shape)
 
 
 @cache

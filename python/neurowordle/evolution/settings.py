@@ -133,6 +133,8 @@ class Settings(RunSettings):
         races = [name for name in ("race_until", "race_for") if getattr(self, name) is not None]
         if len(races) > 1:
             return "give race_until or race_for, not both"
+        if (self.race_for or 0) > (self.generations or math.inf):
+            return f"race_for is {self.race_for}, but the run has {self.generations} generations"
         if islands == 1 and (self.migrants or races):
             return f"{'migrants need' if self.migrants else f'{races[0]} needs'} several islands"
         if self.tail_share < 1 and self.tail_sigma == 0:

@@ -15,6 +15,11 @@ import neurowordle as nw
 WORDS = ["batch", "catch", "hatch", "crane", "moist", "lumpy", "tenet"]
 
 
+def test_assist_ends_quietly_with_no_input_at_all(cli, monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)
+    assert cli("assist", "--player", "buckets").status == 0
+
+
 @pytest.fixture
 def typing(cli, monkeypatch, tmp_path):
     (tmp_path / "words.txt").write_text("\n".join(WORDS))

@@ -175,6 +175,14 @@ def test_openers_race_and_the_best_takes_over(device):
     assert seen == [["fuzzy"] * 4 + ["trace"] * 4] * 2 + [["trace"] * 8]
 
 
+@pytest.mark.parametrize(("share", "breeders"), [(1.0, 16), (0.75, 16), (0.3, 10)])
+def test_spare_places_go_to_the_best(share, breeders):
+    chosen = lineage(told("cpu", np.arange(32), crossover="none", parent_share=share, **QUIET))
+    counts = np.bincount(chosen)
+    assert len(counts) == breeders
+    assert counts.tolist() == sorted(counts, reverse=True)
+
+
 def test_islands_race_for_their_own_opener(device):
     race = {"islands": 16, "race_for": 3, "opener_weight": 1000}
     trainer = nw.Trainer.create(replace(SETTINGS, sample=40, batch=4, **race), device=device)

@@ -24,6 +24,7 @@ KINDS = {
     "grid": {"selection": "grid", "crossover": "neuron", "elites": 1, "held_out": 0.2},
     "islands": {"islands": 2, "migrants": 1, "migrate_every": 3, "curriculum": 8},
     "race": {"openers": ("trace", "salet"), "race_until": 0.3},
+    "own-race": {"islands": 2, "race_for": 7, "opener_weight": 20},
 }
 
 
