@@ -10,10 +10,12 @@ from neurowordle.cluster.worker import Job
 from neurowordle.device import Device
 from neurowordle.errors import InputError, missing_extra
 from neurowordle.evolution.settings import Settings
+from neurowordle.memory import free_host_bytes
 from neurowordle.model import Model
 from neurowordle.runs.task import Task
 
 MOST_WORKERS = 1024
+LEAST_WORKER_BYTES = 90 * 10**6  # a process with Ray, before any genome
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,10 @@ class Cluster:
             return None
         if not isinstance(ray, str) or not ray.strip():
             raise InputError(f"ray must be local or a cluster's address, not {ray!r}")
+        if ":" in ray and not _is_port(ray.rpartition(":")[2]):
+            raise InputError(f"the address {ray!r} must end in a port, from 1 to 65535")
+        if ray == "local" and (workers or 0) > (most := free_host_bytes() // LEAST_WORKER_BYTES):
+            raise InputError(f"this machine has memory for at most {most} workers, not {workers}")
         if find_spec("ray") is None:
             raise InputError(missing_extra("a run with workers", "ray"))
         return cls(ray, workers)
@@ -52,3 +58,7 @@ class Cluster:
         ):
             driver.links = links
             yield driver
+
+
+def _is_port(text: str) -> bool:
+    return text.isdecimal() and len(text) <= 5 and 0 < int(text) < 2**16

@@ -6,7 +6,7 @@ from them, and it can stand in for any that is lost.
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from neurowordle.cluster.worker import Order, Scores
 from neurowordle.errors import InputError, warn
 from neurowordle.evolution.algorithm import Fitness
 from neurowordle.evolution.checks import Check
-from neurowordle.storage import Tensors
 
 
 class Link(Protocol):
@@ -51,10 +50,6 @@ class Driver(Replica):
     def check(self) -> Check:
         self._has_checked = True
         return super().check()
-
-    def restore(self, values: dict[str, Any], tensors: Tensors) -> None:
-        self._in_step = frozenset()
-        super().restore(values, tensors)
 
     def _send(self, parts: dict[Link, slice], progress: float) -> None:
         news = News(self._fitness, self._difficulty if self._has_checked else None)

@@ -19,6 +19,7 @@ from ray._private.authentication_test_utils import reset_auth_token_state
 from neurowordle.cluster.process import assigned, environment, own_sigterm, unwinding_on_signals
 from neurowordle.device import Device, select_device
 from neurowordle.errors import InputError
+from neurowordle.runs.interrupts import deferred_signals
 
 SECONDS_TO_ANSWER = 20.0
 
@@ -74,7 +75,8 @@ def _private_instance(workers: int | None, device: Device) -> Iterator[None]:
                 )
             yield
         finally:
-            ray.shutdown(wait_for_processes=True)
+            with deferred_signals():
+                ray.shutdown(wait_for_processes=True)
 
 
 @contextmanager
@@ -91,7 +93,7 @@ def _require_answer(address: str) -> None:
     """`ray.init` retries for many minutes and can't be stopped, so another process tries first."""
     try:
         attempt = subprocess.run(
-            [sys.executable, "-c", _TRY_TO_JOIN, address],
+            [sys.executable, "-P", "-c", _TRY_TO_JOIN, address],
             capture_output=True,
             text=True,
             timeout=SECONDS_TO_ANSWER,
@@ -104,12 +106,19 @@ def _require_answer(address: str) -> None:
     else:
         if attempt.returncode == 0:
             return
-        reason = " ".join(attempt.stdout.split()) or f"Ray ended with status {attempt.returncode}"
+        said = attempt.stdout or attempt.stderr.strip().rpartition("\n")[2]
+        reason = " ".join(said.split()) or f"Ray ended with status {attempt.returncode}"
     raise InputError(f"can't join the Ray cluster at {address}: {reason}")
 
 
 def _init(address: str, **options: Any) -> None:
     # Ray keeps the first mode and token that it saw, which may be those of an earlier run.
     reset_auth_token_state()
-    with own_sigterm():  # Ray puts in a handler, and would leave it there
-        ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
+    # Cut off midway, Ray would leave processes behind. It also leaves its own handler of SIGTERM.
+    with deferred_signals(), own_sigterm():
+        try:
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
+        except OSError as error:
+            if "AF_UNIX path" in str(error):
+                raise InputError("Ray's sockets need a shorter path; set TMPDIR to one") from None
+            raise

@@ -14,11 +14,15 @@ import neurowordle as nw
         (["--workers", 2], "also give --ray"),
         (["--ray", "local", "--workers", 0], "workers must be from 1 to 1024, not 0"),
         (["--ray", ""], "ray must be local or a cluster's address"),
+        (["--ray", "localhost:abc"], "must end in a port"),
+        (["--ray", "localhost:99999"], "must end in a port"),
+        (["--ray", "local", "--workers", 12], "memory for at most 11 workers"),
         (["--ray", "local"], "pip install 'neurowordle[ray]'"),
         (["--ray", "local", "--resume"], "pip install 'neurowordle[ray]'"),
     ],
 )
 def test_a_bad_flag_gets_one_message(cli, tmp_path, monkeypatch, flags, message):
+    monkeypatch.setattr("neurowordle.cluster.free_host_bytes", lambda: 10**9)
     monkeypatch.setitem(sys.modules, "ray", None)
     assert message in cli("evolve", "--out", tmp_path / "run", *flags).refusal()
     assert not (tmp_path / "run").exists()

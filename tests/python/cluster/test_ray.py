@@ -11,6 +11,7 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from threading import Thread
 
 import pytest
 from safetensors.numpy import load_file
@@ -152,8 +153,29 @@ def test_a_private_instance_keeps_to_itself_and_leaves_nothing(tmp_path, monkeyp
     assert signal.getsignal(signal.SIGTERM) == on_sigterm
 
 
-def test_a_users_cluster_is_joined_and_left_running(tmp_path, users_cluster):
+def test_ctrl_c_while_ray_starts_leaves_nothing(tmp_path):
+    def interrupt():
+        while not processes(r"\S*/raylet"):
+            time.sleep(0.05)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    Thread(target=interrupt, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        nw.evolve(tmp_path, SMALL, device=CPU, ray="local")
+    assert not processes(r"ray::|.*/ray/(core|dashboard|_private)/")
+
+
+def test_a_long_temporary_path_gets_advice(tmp_path, monkeypatch):
+    (folder := tmp_path / ("long" * 20)).mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(folder))
+    with pytest.raises(nw.InputError, match="set TMPDIR"):
+        nw.evolve(tmp_path / "run", SMALL, device=CPU, ray="local")
+
+
+def test_a_users_cluster_is_joined_and_left_running(tmp_path, users_cluster, monkeypatch):
     address = users_cluster()
+    monkeypatch.chdir(tmp_path)
+    Path("random.py").write_text("")  # a user's file, which must not hide Python's own
     nw.evolve(tmp_path / "alone", SMALL, device=CPU)
     nw.evolve(tmp_path / "joined", SMALL, device=CPU, ray=address, workers=2)
     assert ending(tmp_path / "joined") == ending(tmp_path / "alone")

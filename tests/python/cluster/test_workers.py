@@ -139,6 +139,16 @@ def test_a_worker_that_breeds_differently_is_found_out(device):
         driver.step(0)
 
 
+def test_a_worker_that_strays_later_is_found_out_after_the_next_check():
+    driver = driver_with([(), ()], SMALL, "cpu")
+    history(driver, until=1)
+    stray = driver.links[1].worker._replica.algorithm
+    stray.params = replace(stray.params, seed=4)
+    history(driver, until=3)
+    with pytest.raises(nw.InputError, match="bred other genomes"):
+        history(driver, until=4)
+
+
 def test_a_worker_refuses_another_kind_of_processor(device):
     job = driver_with([()], SMALL, device).links[0].job
     with pytest.raises(nw.InputError, match=r"has no abacus; set NEUROWORDLE_SIMD|must be alike"):
