@@ -32,12 +32,12 @@ JOBS = {
 ROUND_TRIPS = 500
 
 # Measured on one H100, in milliseconds a generation of the GA.
-H100_HOST = 0.23
+H100_HOST = 0.21
 H100_BREEDING = 0.08 / 512  # for each genome
 H100_GENERATIONS = {
-    (512, 256): 1.23,
-    (512, 2315): 512 * 2315 / 288e3,
-    (4096, 256): 4096 * 256 / 145e3,
+    (512, 256): 1.03,
+    (512, 2315): 4.21,
+    (4096, 256): 6.85,
 }
 
 
