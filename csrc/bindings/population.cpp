@@ -147,7 +147,6 @@ void init_population(py::module_& module) {
                        log_answers_left, log_rank, finite);
   PYBIND11_NUMPY_DTYPE(GameRecord, actions, patterns, guesses);
   module.attr("NO_ACTION") = kNoAction;
-  module.attr("OUTSIDE_ACTION") = kOutsideAction;
 
   py::class_<Population>(module, "Population")
       .def(py::init(&create), "answers"_a, "actions"_a, "size"_a, "shared_tail"_a, "cuda"_a,

@@ -55,7 +55,6 @@ def choose_word(
 ) -> str | None: ...
 
 NO_ACTION: int
-OUTSIDE_ACTION: int
 
 @final
 class Population:

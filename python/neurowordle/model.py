@@ -69,6 +69,8 @@ class Model:
     def load(cls, source: str | os.PathLike[str]) -> "Model":
         """Opens a model file, or a bundled model by its name."""
         path = DATA / f"{source}.safetensors" if source in BUNDLED_MODELS else Path(source)
+        if path.is_dir():
+            raise InputError(f"{path} is a folder; the network of a run is its best.safetensors")
         tensors, metadata = load_tensors(path, "model")
         try:
             for key in ("actions", "mask"):

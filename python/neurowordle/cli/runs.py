@@ -83,6 +83,8 @@ def carry_out(
     settings = None if resuming and folder.settings.exists() else kind(**given)
     if settings is None:
         _require_kind(folder, kind)
+    elif resuming:
+        note(f"{out} holds no run yet, so this one starts afresh", "yellow")
     chosen = options.announced_device(*choice)
     latest: Progress | None = None
     status = 0

@@ -70,6 +70,8 @@ class Trainer:
         """`selection` is a rule of your own for the GA, in place of the settings'."""
         if not (selection is None or callable(selection)):
             raise InputError(f"selection must be a function; {selection!r} belongs in the Settings")
+        if not isinstance(settings, Settings | None):
+            raise InputError(f"a trainer takes Settings, not {type(settings).__name__}")
         settings, device = settings or Settings(), as_device(device)
         task = Task.of(settings)
         settings = settings.with_defaults(device.kind, len(task.answers))
@@ -234,7 +236,10 @@ class Trainer:
 
 def _ranked(values: ArrayLike, finite: NDArray[np.bool_]) -> Fitness:
     """Whatever is not finite, fitness or genome, gets plus infinity."""
-    fitness = np.asarray(values, np.float64)
+    try:
+        fitness = np.asarray(values, np.float64)
+    except (TypeError, ValueError):
+        raise InputError(f"the fitness must be numbers, not {type(values).__name__}") from None
     if fitness.shape != finite.shape:
         raise InputError(
             f"the fitness must be one number for each of {len(finite)} genomes, "

@@ -31,10 +31,8 @@ def resolve(source: PlayerSource) -> Model | Solver | GuessFunction | Path:
         if source == name:
             return Solver(name)
     path = Path(source)
-    if source in BUNDLED_MODELS or _is_model_file(path):
+    if source in BUNDLED_MODELS or path.is_dir() or _is_model_file(path):
         return Model.load(source)
-    if path.is_dir():
-        raise InputError(f"{path} is a folder; the network of a run is its best.safetensors")
     if ".py:" in f"{source}:":
         module = Path(str(source).partition(".py")[0]).name
         raise InputError(f"name a function as {module}:name, from the folder of {module}.py")

@@ -41,9 +41,16 @@ def ancestor(task: Task, settings: RunSettings) -> Model:
 
 
 def _check_start(model: Model, task: Task, settings: RunSettings) -> None:
-    if seen := sorted(set(model.metadata.get("answers", "").split()) & set(task.held_out)):
+    trained_on = set(model.metadata.get("answers", "").split())
+    if seen := sorted(trained_on & set(task.held_out)):
         raise InputError(
             f"held_out would set aside answers that the model was trained on: {first_few(seen)}"
+        )
+    # Answers may go with a smaller game, but the other words were how it told them apart.
+    if trained_on and (dropped := set(model.actions) - trained_on - set(task.actions)):
+        warn(
+            f"this run lacks {len(dropped):,} of the model's actions; "
+            "give them, as with --actions guesses, to keep its play"
         )
     if model.mask != settings.mask:
         warn(f"the model's mask is {model.mask}, but this run's is {settings.mask}")

@@ -66,6 +66,10 @@ def test_a_genome_that_is_not_finite_cannot_spread(device, changes, spoilt, play
 def test_bad_calls_are_refused():
     with pytest.raises(nw.InputError, match="must be a function"):
         nw.Trainer.create(SMALL, selection="grid")
+    with pytest.raises(nw.InputError, match="takes Settings, not dict"):
+        nw.Trainer.create({"seed": 1})
+    with pytest.raises(nw.InputError, match=r"network of a run is its best\.safetensors"):
+        nw.Trainer.create(replace(SMALL, start_from="."))
     trainer = nw.Trainer.create(SMALL, device="cpu")
     with pytest.raises(nw.InputError, match="ask for a generation first"):
         trainer.tell(np.zeros(16))
@@ -74,6 +78,8 @@ def test_bad_calls_are_refused():
     trainer.ask(0)
     with pytest.raises(nw.InputError, match="each of 16 genomes"):
         trainer.tell(np.zeros(15))
+    with pytest.raises(nw.InputError, match="must be numbers, not Results"):
+        trainer.tell(trainer.play())
     with pytest.raises(nw.InputError, match="before a check"):
         trainer.check()
 
@@ -120,6 +126,11 @@ def test_a_start_remembers_what_it_was_trained_on_and_how(tmp_path):
         second = nw.Trainer.create(replace(settings, seed=4), device="cpu")
     recorded = second.best.model.metadata["answers"].split()
     assert sorted(recorded) == sorted({*first.task.answers, *second.task.answers})
+
+
+def test_a_start_that_drops_the_models_other_words_is_warned_of():
+    with pytest.warns(nw.InputWarning, match="lacks 10,657 of the model's actions"):
+        nw.Trainer.create(replace(SMALL, start_from="distilled"), device="cpu")
 
 
 def test_a_start_goes_on_as_gently_as_a_run_ends():

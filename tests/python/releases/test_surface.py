@@ -40,7 +40,8 @@ def parameters(function):
         signature = inspect.signature(function)
     except ValueError:  # a native one has its signature in its docstring
         text = (function.__init__ if inspect.isclass(function) else function).__doc__
-        return "({})".format(", ".join(re.findall(r"(\w+): ", text.partition("\n")[0])))
+        found = re.findall(r"(\w+): (?:[\w.]+ = ('\w*'|[\w.]+))?", text.partition("\n")[0])
+        return "({})".format(", ".join("=".join(filter(None, pair)) for pair in found))
     bare = [p.replace(annotation=p.empty) for p in signature.parameters.values()]
     return str(signature.replace(parameters=bare, return_annotation=signature.empty))
 
