@@ -83,14 +83,14 @@ def carry_out(
     settings = None if resuming and folder.settings.exists() else kind(**given)
     if settings is None:
         _require_kind(folder, kind)
-    elif resuming:
-        note(f"{out} holds no run yet, so this one starts afresh", "yellow")
     chosen = options.announced_device(*choice)
     latest: Progress | None = None
     status = 0
 
     def observe(progress: Progress) -> None:
         nonlocal latest
+        if resuming and not latest and progress.generation == 0:
+            note(f"{out} has no checkpoint, so the run starts afresh", "yellow")
         latest = progress
         for observer in observers:
             observer(progress)

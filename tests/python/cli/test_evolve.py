@@ -102,3 +102,9 @@ def test_without_the_extra_tensorboard_says_what_to_install(cli, tmp_path, monke
     outcome = cli("evolve", "--out", tmp_path / "run", *SMALL, "--tensorboard")
     assert "[tensorboard]" in outcome.refusal()
     assert not (tmp_path / "run").exists()
+
+
+def test_a_resume_with_nothing_to_go_on_from_says_so(cli, tmp_path):
+    command = "evolve", "--out", tmp_path / "typo", "--resume", "--sample", 9, "--generations", 2
+    assert cli(*command).err.count("starts afresh") == 1
+    assert "afresh" not in cli(*command).err
