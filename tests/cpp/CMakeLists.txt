@@ -37,6 +37,7 @@ endforeach()
 # Every level gives the same integers, which heuristic_test checks, so one level is enough here.
 add_test_program(search_test search_test.cpp)
 add_labelled_test(search cpu search_test)
+set_tests_properties(search PROPERTIES COST 100) # the longest, so it starts first
 
 if(NEUROWORDLE_HAS_CUDA)
   add_test_program(device_test device_test.cu)
