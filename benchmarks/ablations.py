@@ -13,7 +13,12 @@ import neurowordle as nw
 from neurowordle.cli.output import short_count
 
 # These suit a run of seconds. The opener is forced, so that its luck does not blur the rows.
-COMMON: dict[str, Any] = {"opener": "slate", "batch": 256, "hard_answer_boost": 16}
+COMMON: dict[str, Any] = {
+    "opener": "slate",
+    "batch": 256,
+    "hard_answer_boost": 16,
+    "split_weights": (0, 0, 0, 0),
+}
 SHORT_GA = {"sigma_start": 0.35, "sigma_end": 0.09, "layer_sigmas": (1, 1, 1.4, 0.6, 0.6)}
 
 CHANGES: dict[str, dict[str, Any]] = {
@@ -26,6 +31,7 @@ CHANGES: dict[str, dict[str, Any]] = {
     "grid": {"selection": "grid"},
     "tournament": {"selection": "tournament"},
     "equal layer sigmas": {"layer_sigmas": (1, 1, 1, 1, 1)},
+    "split weights": {"split_weights": (30, 5, 5, 0)},
     "evolving tail": {"tail": "random", "tail_sigma": 0.35},
     "hard": {"mask": "hard"},
     "consistent": {"mask": "consistent"},

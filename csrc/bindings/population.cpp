@@ -143,7 +143,7 @@ py::tuple evaluate(Population& population, const Integers& genomes, const Intege
 }  // namespace
 
 void init_population(py::module_& module) {
-  PYBIND11_NUMPY_DTYPE(GenomeResult, histogram, wins, total_guesses, boards, opener,
+  PYBIND11_NUMPY_DTYPE(GenomeResult, histogram, wins, total_guesses, boards_by_turn, boards, opener,
                        log_answers_left, log_rank, finite);
   PYBIND11_NUMPY_DTYPE(GameRecord, actions, patterns, guesses);
   module.attr("NO_ACTION") = kNoAction;

@@ -28,8 +28,9 @@ struct GenomeResult {
   int32_t histogram[kLostGame];  // games won in 1 to 6 guesses, then games lost
   int32_t wins;                  // these two follow from the histogram
   int32_t total_guesses;
-  int32_t boards;  // distinct boards that called for a guess
-  int32_t opener;  // the first guess, as an action
+  int32_t boards_by_turn[kMaxTurns];  // distinct boards that called for each guess
+  int32_t boards;                     // their sum
+  int32_t opener;                     // the first guess, as an action
 
   // The two shaping terms, summed over the games; zero unless shaping was asked for.
   // log(answers of the whole list that the opener leaves).

@@ -1,6 +1,7 @@
 #include "population/population.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "common/require.hpp"
 #include "population/cpu/backend.hpp"
@@ -27,6 +28,7 @@ void add_up(GenomeResult& result, int games) {
   result.total_guesses = 0;
   for (int bar = 0; bar < kLostGame; ++bar)
     result.total_guesses += (bar + 1) * result.histogram[bar];
+  result.boards = std::reduce(result.boards_by_turn, result.boards_by_turn + kMaxTurns);
 }
 
 GenomeResult forfeit(int games) {

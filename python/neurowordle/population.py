@@ -1,7 +1,7 @@
 """Genomes that stay on a device, to be evaluated and bred there."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -52,6 +52,8 @@ class Results:
     finite: NDArray[np.bool_]
     """False if a weight or an activation was not finite. Such a genome loses every game."""
     games: Games | None
+    boards_by_turn: NDArray[np.int32] = field(default_factory=lambda: np.zeros((0, 6), np.int32))
+    """Distinct boards that called for each of the six guesses."""
 
 
 class Plan(NamedTuple):

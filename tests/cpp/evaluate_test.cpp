@@ -59,9 +59,10 @@ std::vector<Word> some_answers(int count, unsigned seed = 1) {
 }
 
 bool same(const GenomeResult& a, const GenomeResult& b) {
-  return std::ranges::equal(a.histogram, b.histogram) && a.boards == b.boards &&
-         a.opener == b.opener && a.log_answers_left == b.log_answers_left &&
-         a.log_rank == b.log_rank && a.finite == b.finite;
+  return std::ranges::equal(a.histogram, b.histogram) &&
+         std::ranges::equal(a.boards_by_turn, b.boards_by_turn) && a.opener == b.opener &&
+         a.log_answers_left == b.log_answers_left && a.log_rank == b.log_rank &&
+         a.finite == b.finite;
 }
 
 std::vector<int> moves(const GameRecord& game) {

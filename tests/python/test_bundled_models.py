@@ -9,6 +9,14 @@ from neurowordle.players.base import board_of
 GPU_ROUNDING = 4e-3  # of a score, in lengths of the policy vector
 
 
+def test_evolved_wins_from_its_own_opener_on_every_back_end(backend):
+    played = nw.evaluate("evolved", device=backend)
+    assert played.wins >= 2310  # a few of its moves are near ties
+    assert played.mean_guesses < 3.59
+    assert (played.conditions.method, played.conditions.mask) == ("evolved (ga)", "repeat")
+    assert "opener" not in nw.Model.load("evolved").metadata
+
+
 def test_distilled_plays_the_optimum_on_every_back_end(backend):
     played = nw.evaluate("distilled", device=backend)
     assert (played.wins, played.total_guesses) == (2315, 7920)

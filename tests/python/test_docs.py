@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -56,7 +57,8 @@ def test_an_example_runs_and_shows_something(code, tmp_path, monkeypatch, capsys
 @pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
 def test_a_pages_commands_run_in_order(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("examples").symlink_to(ROOT / "examples")
+    for config in Path(shutil.copytree(ROOT / "examples", "examples")).rglob("*.toml"):
+        config.write_text(re.sub(r"race_for = \d+", "race_for = 1", config.read_text()))
     for words in commands(page):
         if words[0] == "train":
             pytest.importorskip("torch")

@@ -59,7 +59,7 @@ def test_a_shared_tail_plays_as_an_own_one(device, evolved, answers):
     assert shared.genome_size == NETWORK_SIZE
     ours = shared.evaluate(shaping=True)
     theirs = family(evolved, 2, device).evaluate([0], shaping=True)
-    for name in ("histogram", "boards", "opener", "log_answers_left", "log_rank"):
+    for name in ("histogram", "boards_by_turn", "opener", "log_answers_left", "log_rank"):
         assert_array_equal(getattr(ours, name), getattr(theirs, name))
     assert ours.log_rank[0] > 0
 

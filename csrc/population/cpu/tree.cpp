@@ -42,7 +42,7 @@ GenomeResult GameTree::play(const Match& match) {
 void GameTree::play_level(int depth) {
   const int node_count = int(level_.nodes.size());
   const ActionFilter filter{vocabulary_.statements.data(), match_.action_count};
-  result_.boards += node_count;
+  result_.boards_by_turn[depth] = node_count;
   next_.nodes.clear();
   next_.games.clear();
   forward_.start_level(depth, node_count);

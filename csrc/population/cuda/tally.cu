@@ -92,11 +92,10 @@ __global__ void tally_kernel(const __grid_constant__ Pass pass) {
   genome.for_each(kLostGame, [&](int bar) { result.histogram[bar] = histogram[bar]; });
 
   const Guess opener = genome.guess(pass.span(0, genome.index).first, 0);
-  if (threadIdx.x == 0) {
-    result.opener = opener.action;
-    for (int depth = 0; depth < kMaxTurns; ++depth)
-      result.boards += pass.span(depth, genome.index).count;
-  }
+  if (threadIdx.x == 0) result.opener = opener.action;
+  genome.for_each(kMaxTurns, [&](int depth) {
+    result.boards_by_turn[depth] = pass.span(depth, genome.index).count;
+  });
   if (pass.shaping) tally_shaping(genome, opener.word, result);
 }
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from neurowordle.evolution.fitness import NO_SPLITS
+
 SMALL_GAME = 500  # answers
 
 _DEFAULTS: dict[tuple[str, str], dict[str, Any]] = {
@@ -10,7 +12,8 @@ _DEFAULTS: dict[tuple[str, str], dict[str, Any]] = {
         "sigma_start": 0.3,
         "sigma_end": 0.05,
         "decay": 5e-5,
-        "batch": 1024,
+        "batch": 512,
+        "split_weights": (70.0, 5.0, 10.0, 10.0),
         "check_every": 250,
     },
     ("ga", "cpu"): {"population": 64, "sigma_start": 0.4, "sigma_end": 0.04, "decay": 5e-5},
@@ -37,4 +40,9 @@ def job_defaults(algorithm: str, device_kind: str, answer_count: int) -> dict[st
     else:
         # With many words a game costs more, and the same time is better spent on more genomes.
         job = {"batch": 128 if answer_count <= SMALL_GAME else 64, "check_every": 10}
-    return {"shaping_start": 1.0, **job, **_DEFAULTS[algorithm, device_kind]}
+    return {
+        "shaping_start": 1.0,
+        "split_weights": NO_SPLITS,
+        **job,
+        **_DEFAULTS[algorithm, device_kind],
+    }

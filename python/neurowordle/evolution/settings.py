@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 from neurowordle.evolution.defaults import job_defaults
+from neurowordle.evolution.fitness import NO_SPLITS
 from neurowordle.population import Crossover
 from neurowordle.runs.settings import RunSettings
 
@@ -42,6 +43,8 @@ class Settings(RunSettings):
     shaping_end: float = 0.3
     opener_weight: float = 2.0
     """Within the shaping, of how well the opener splits the answers."""
+    split_weights: tuple[float, ...] | None = None
+    """And of how well each of guesses 2 to 5 splits the batch."""
 
     sigma_start: float | None = None
     """Mutation strength, in units of each layer's starting scale."""
@@ -100,6 +103,10 @@ class Settings(RunSettings):
             defaults |= {"sigma_start": sigma, "shaping_start": self.shaping_end}
         defaults["sigma_end"] = min(defaults["sigma_end"], self.sigma_start or math.inf)
         return defaults
+
+    @classmethod
+    def _formerly(cls) -> dict[str, Any]:
+        return {"split_weights": NO_SPLITS}
 
     def _method(self) -> tuple[str, str]:
         return f"evolved ({self.algorithm})", self.algorithm

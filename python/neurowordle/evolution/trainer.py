@@ -14,7 +14,7 @@ from neurowordle.evolution.assembly import assemble
 from neurowordle.evolution.batches import draw_batch, draw_batches, updated_difficulty
 from neurowordle.evolution.checks import Centre, Check, distance
 from neurowordle.evolution.curriculum import stage_at
-from neurowordle.evolution.fitness import graded_fitness
+from neurowordle.evolution.fitness import NO_SPLITS, graded_fitness
 from neurowordle.evolution.ga import GeneticAlgorithm
 from neurowordle.evolution.metrics import metrics_of
 from neurowordle.evolution.selection import Selection
@@ -218,7 +218,8 @@ class Trainer:
     def _graded(self, results: Results) -> Fitness:
         settings = self.settings
         weight = schedules.linear(settings.shaping_start or 0, settings.shaping_end, self.progress)
-        return graded_fitness(results, weight, settings.opener_weight)
+        splits = settings.split_weights or NO_SPLITS
+        return graded_fitness(results, weight, settings.opener_weight, splits)
 
     def _crown(self, slot: int, results: Results, row: int, opener: str | None) -> None:
         population, held_out = self.population, self.task.held_out

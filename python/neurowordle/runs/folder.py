@@ -69,7 +69,8 @@ class RunFolder:
             stored = {**json.loads(self.settings.read_bytes())}
             check_format(self.settings, "run", stored)
             require_choice(f"in {self.settings}, the algorithm", stored.get("algorithm"), kinds)
-            return kinds[stored["algorithm"]](**stored)
+            kind = kinds[stored["algorithm"]]
+            return kind(**kind._formerly() | stored)
         except FileNotFoundError:
             raise InputError(f"{self.path} holds no run to resume") from None
         except (json.JSONDecodeError, UnicodeDecodeError, TypeError) as error:

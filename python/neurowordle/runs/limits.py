@@ -28,6 +28,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     "shaping_start": (0.0, 1000.0),
     "shaping_end": (0.0, 1000.0),
     "opener_weight": (0.0, 1000.0),
+    "split_weights": (0.0, 1000.0),
     "sigma_start": (1e-6, 100.0),
     "sigma_end": (1e-6, 100.0),
     "layer_sigmas": (0.0, 100.0),
@@ -56,7 +57,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     "check_every": (1, math.inf),
     "checkpoint_every": (1, math.inf),
 }
-_LENGTHS = {"layer_sigmas": len(LAYERS), "betas": 2}
+_LENGTHS = {"layer_sigmas": len(LAYERS), "split_weights": 4, "betas": 2}
 
 
 def checked(name: str, value: Any, annotation: Any) -> Any:

@@ -69,6 +69,11 @@ class RunSettings(ABC):
     def _method(self) -> tuple[str, str]:
         """What a model's `method` calls the run: from random weights, and after another."""
 
+    @classmethod
+    def _formerly(cls) -> dict[str, Any]:
+        """For settings that are newer than a stored run: the values that it ran with."""
+        return {}
+
     def _forced_openers(self) -> tuple[str, ...]:
         return (self.opener,) if self.opener else ()
 

@@ -54,6 +54,7 @@ class Replay {
   void check_result(const GenomeResult& result) const {
     CHECK(result.finite);
     CHECK(std::ranges::equal(result.histogram, histogram_));
+    CHECK(std::ranges::equal(result.boards_by_turn, boards_by_turn_));
     CHECK_EQUAL(result.boards, int(verdicts_.size()));
     CHECK_EQUAL(result.opener, opening_action_);
     const double shaping = request_.shaping;
@@ -70,6 +71,7 @@ class Replay {
       key += format_word(turn.guess) + format_tiles(turn.tiles);
     }
     if (const auto known = verdicts_.find(key); known != verdicts_.end()) return known->second;
+    ++boards_by_turn_[board.turn_count];
 
     const OutputEmbedding embedding{spec_.vocabulary.actions.data(), &genome_[kNetworkSize],
                                     request_.action_count};
@@ -120,6 +122,7 @@ class Replay {
   std::optional<Word> opener_;
   std::map<std::string, Verdict> verdicts_;
   int histogram_[kLostGame] = {};
+  int boards_by_turn_[kMaxTurns] = {};
   int opening_action_ = kNoAction;
   double log_answers_left_ = 0, least_log_rank_ = 0, most_log_rank_ = 0;
 };

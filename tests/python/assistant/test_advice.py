@@ -121,7 +121,7 @@ def test_in_hard_mode_every_suggestion_is_legal(answer, player):
 
 
 def test_a_network_shows_its_top_scores(evolved):
-    board = [("motel", "bybbb")]
+    board = [("crane", "bybbb")]
     scores = Network(evolved.tensors, evolved.actions).scores(board, "repeat")
     order = np.argsort(-scores)[:5]
     suggestions = nw.suggest(board, evolved, seconds=NO_TIME).suggestions

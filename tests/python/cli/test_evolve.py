@@ -37,6 +37,8 @@ def test_a_config_holds_any_setting_and_flags_win(cli, tmp_path):
         ("population = 8.5", "population must be a whole number"),
         ('population = "8"', "population must be a whole number"),
         ("sigma_start = nan", "sigma_start must be a number"),
+        ("split_weights = 20", "split_weights must be a list of 4 numbers"),
+        ("split_weights = [1, -1, 0, 0]", "split_weights must be a number from 0.0"),
         ("layer_sigmas = [1, 2]", "layer_sigmas must be a list of 5 numbers"),
         ('selection = "roulette"', "selection"),
         ("tail-sigma = 1\ntail_sigma = 2", "given twice"),

@@ -49,6 +49,22 @@ def test_fitness_is_guesses_plus_shaping_and_the_non_finite_are_last():
     assert graded_fitness(results, 0.5).tolist() == [(9 + 0.5 * (2 * 3 + 4)) / 2, np.inf]
 
 
+@pytest.mark.parametrize(("weights", "opener"), [((9, 3, 0, 0), None), ((1, 2.5, 7, 20), "fuzzy")])
+def test_split_weights_count_the_games_that_share_a_board(device, evolved, weights, opener):
+    words = evolved.actions[:150]
+    population = nw.Population(1, words, evolved.actions, shared_tail=evolved.tail, device=device)
+    population.write([0], [evolved.network])
+    results = population.evaluate(opener=opener, shaping=True, keep_games=True)
+    tiles, guesses = results.games.patterns[0], results.games.guesses[0]
+    unwon = [tiles[guesses > turns, :turns] for turns in (2, 3, 4, 5)]
+    sharing = [len(boards) - len(np.unique(boards, axis=0)) for boards in unwon]
+    assert sharing[0] > 0
+    extra = graded_fitness(results, 0.5, 2, weights) - graded_fitness(results, 0.5, 2)
+    assert extra == pytest.approx(0.5 * np.dot(weights, sharing) / len(words), abs=1e-5)
+    with pytest.raises(nw.InputError, match="split_weights must be 4 numbers"):
+        graded_fitness(results, split_weights=weights[:3])
+
+
 def test_hard_answers_are_drawn_more_often():
     difficulty = np.zeros(1000)
     for _ in range(10):

@@ -32,6 +32,18 @@ def test_a_fitness_of_ones_own_is_what_improves(device, algorithm):
     assert boards_after_selection(-1) > boards_after_selection(1) + 15
 
 
+def test_a_split_weight_breeds_second_guesses_that_tell_the_games_apart(device):
+    def third_boards(weight):
+        settings = replace(SMALL, sample=100, opener="fuzzy", split_weights=(weight, 0, 0, 0))
+        trainer = nw.Trainer.create(settings, device=device)
+        for _ in range(15):
+            trainer.step(0)
+        trainer.ask(1)
+        return trainer.play().boards_by_turn[:, 2].mean()
+
+    assert third_boards(1000) > third_boards(0) + 5
+
+
 @pytest.mark.parametrize("changes", ALGORITHMS)
 @pytest.mark.parametrize("fitness", [np.nan, -np.inf, np.inf])
 def test_a_fitness_that_is_not_finite_ranks_last(device, changes, fitness):

@@ -37,5 +37,11 @@ def test_a_run_goes_on_from_its_checkpoint_as_it_would_have(run):
     assert lines[-1]["fitness"] == pytest.approx(7.9100, abs=1e-3)
 
 
+def test_a_newer_setting_is_off_in_an_older_run(run):
+    assert "split_weights" not in json.loads((run / "settings.json").read_text())
+    with pytest.raises(nw.InputError, match=r"split_weights was \[0.0, 0.0, 0.0, 0.0\]"):
+        nw.resume(run, expected={"split_weights": (80, 5, 10, 10)})
+
+
 def test_a_run_has_its_report(run):
     assert "sparse, then ga" in nw.report([run], run / "page.html").read_text()
