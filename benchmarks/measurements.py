@@ -114,6 +114,7 @@ class Bench:
             batch=case.games,
             actions=case.actions,
             mask=case.mask,
+            split_weights=(0, 0, 0, 0),  # the same fitness on both devices
             sigma_start=SIGMA,
             sigma_end=SIGMA,
             tail_sigma=SIGMA if case.tail == "own" else 0.0,
