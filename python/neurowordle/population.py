@@ -52,7 +52,9 @@ class Results:
     finite: NDArray[np.bool_]
     """False if a weight or an activation was not finite. Such a genome loses every game."""
     games: Games | None
-    boards_by_turn: NDArray[np.int32] = field(default_factory=lambda: np.zeros((0, 6), np.int32))
+    boards_by_turn: NDArray[np.int32] = field(
+        default_factory=lambda: np.zeros((0, _native.MAX_TURNS), np.int32)
+    )
     """Distinct boards that called for each of the six guesses."""
 
 

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from neurowordle.errors import InputError
 from neurowordle.population import Results
+from neurowordle.runs.limits import SPLIT_GUESSES, checked
 
-SPLIT_GUESSES = range(2, 6)
 NO_SPLITS = (0.0,) * len(SPLIT_GUESSES)
 
 
@@ -24,8 +24,7 @@ def graded_fitness(
     the answers, and every later guess that at least ranks the answer high. With `split_weights`,
     it also rewards guesses 2 to 5 for telling the games apart.
     """
-    if len(split_weights) != len(SPLIT_GUESSES):
-        raise InputError(f"split_weights must be {len(SPLIT_GUESSES)} numbers, for guesses 2 to 5")
+    split_weights = checked("split_weights", split_weights, tuple)
     games = sum(results.histogram[0].tolist())
     shaping = opener_weight * results.log_answers_left + results.log_rank
     if any(split_weights):
@@ -36,7 +35,9 @@ def graded_fitness(
 
 
 def _unsplit(results: Results, games: int, weights: Sequence[float]) -> NDArray[np.float64]:
-    """After each guess, unwon games less their distinct boards: 0 once all are told apart."""
+    """After each guess, unwon games less their distinct boards, by that guess's weight."""
+    if len(results.boards_by_turn) != len(results.finite):
+        raise InputError("split_weights need results with boards_by_turn")
     unwon, total = games - results.histogram[:, 0], np.zeros(len(results.finite))
     for guess, weight in zip(SPLIT_GUESSES, weights, strict=True):
         unwon -= results.histogram[:, guess - 1]

@@ -6,12 +6,13 @@ from typing import Any, Literal, get_args, get_origin
 
 import numpy as np
 
-from neurowordle._native import parse_word
+from neurowordle._native import MAX_TURNS, parse_word
 from neurowordle.errors import InputError, require_choice
 from neurowordle.genome import LAYERS
 from neurowordle.words import load_words
 
 WORD_LISTS = ("answers", "guesses", "actions")
+SPLIT_GUESSES = range(2, MAX_TURNS)
 
 # The lowest and highest value of each number. Whole bounds ask for a whole number.
 _RANGES: dict[str, tuple[float, float]] = {
@@ -57,7 +58,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     "check_every": (1, math.inf),
     "checkpoint_every": (1, math.inf),
 }
-_LENGTHS = {"layer_sigmas": len(LAYERS), "split_weights": 4, "betas": 2}
+_LENGTHS = {"layer_sigmas": len(LAYERS), "split_weights": len(SPLIT_GUESSES), "betas": 2}
 
 
 def checked(name: str, value: Any, annotation: Any) -> Any:

@@ -47,6 +47,8 @@ def test_fitness_is_guesses_plus_shaping_and_the_non_finite_are_last():
         histogram, None, np.array([9, 9]), None, None, *terms, np.array([True, False]), None
     )
     assert graded_fitness(results, 0.5).tolist() == [(9 + 0.5 * (2 * 3 + 4)) / 2, np.inf]
+    with pytest.raises(nw.InputError, match="need results with boards_by_turn"):
+        graded_fitness(results, split_weights=(1, 0, 0, 0))
 
 
 @pytest.mark.parametrize(("weights", "opener"), [((9, 3, 0, 0), None), ((1, 2.5, 7, 20), "fuzzy")])
@@ -61,8 +63,20 @@ def test_split_weights_count_the_games_that_share_a_board(device, evolved, weigh
     assert sharing[0] > 0
     extra = graded_fitness(results, 0.5, 2, weights) - graded_fitness(results, 0.5, 2)
     assert extra == pytest.approx(0.5 * np.dot(weights, sharing) / len(words), abs=1e-5)
-    with pytest.raises(nw.InputError, match="split_weights must be 4 numbers"):
-        graded_fitness(results, split_weights=weights[:3])
+
+
+@pytest.mark.parametrize("weights", [(1, 2, 3), None, 5, "abcd", (np.nan, 0, 0, 0), (0, -1, 0, 0)])
+def test_the_fitness_refuses_the_split_weights_that_the_settings_do(weights):
+    results = nw.Population(1, ["crane"], ["crane"], device="cpu").evaluate()
+    with pytest.raises(nw.InputError, match="split_weights must be"):
+        graded_fitness(results, split_weights=weights)
+
+
+def test_only_the_ga_on_a_gpu_has_split_weights_by_default():
+    for algorithm, kind in [("ga", "cpu"), ("es", "cpu"), ("es", "cuda")]:
+        assert not any(nw.Settings(algorithm=algorithm).with_defaults(kind, 2315).split_weights)
+    usual = nw.Settings().with_defaults("cuda", 2315)
+    assert (usual.split_weights, usual.batch) == ((70, 5, 10, 10), 512)
 
 
 def test_hard_answers_are_drawn_more_often():

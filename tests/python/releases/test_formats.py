@@ -12,6 +12,7 @@ from zipfile import ZipFile
 import pytest
 
 import neurowordle as nw
+from neurowordle.runs.folder import RunFolder
 
 
 @pytest.fixture
@@ -39,8 +40,8 @@ def test_a_run_goes_on_from_its_checkpoint_as_it_would_have(run):
 
 def test_a_newer_setting_is_off_in_an_older_run(run):
     assert "split_weights" not in json.loads((run / "settings.json").read_text())
-    with pytest.raises(nw.InputError, match=r"split_weights was \[0.0, 0.0, 0.0, 0.0\]"):
-        nw.resume(run, expected={"split_weights": (80, 5, 10, 10)})
+    settings = RunFolder(run).load_settings({"ga": nw.Settings})
+    assert settings.with_defaults("cuda", 20).split_weights == (0, 0, 0, 0)
 
 
 def test_a_run_has_its_report(run):
