@@ -18,7 +18,7 @@ from neurowordle.words import DATA, load_words
 
 Mask = Literal["repeat", "hard", "consistent"]
 MASKS: tuple[Mask, ...] = get_args(Mask)
-BUNDLED_MODELS = ("evolved", "distilled", "reinforced")
+BUNDLED_MODELS = ("evolved", "evolved-wide", "distilled", "reinforced")
 
 
 @dataclass(frozen=True, eq=False)

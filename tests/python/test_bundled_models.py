@@ -1,5 +1,7 @@
 """The bundled networks play as the manual says."""
 
+from functools import cache
+
 import numpy as np
 
 import neurowordle as nw
@@ -15,6 +17,38 @@ def test_evolved_wins_from_its_own_opener_on_every_back_end(backend):
     assert played.mean_guesses < 3.59
     assert (played.conditions.method, played.conditions.mask) == ("evolved (ga)", "repeat")
     assert "opener" not in nw.Model.load("evolved").metadata
+
+
+def test_evolved_wide_wins_every_game_from_every_guess_on_every_back_end(backend):
+    played = nw.evaluate("evolved-wide", device=backend)
+    assert (played.wins, played.conditions.actions) == (2315, 12972)
+    assert played.mean_guesses < 3.61
+    assert (played.conditions.method, played.conditions.mask) == ("evolved (ga)", "repeat")
+    assert "opener" not in nw.Model.load("evolved-wide").metadata
+
+
+def test_evolved_wide_wins_however_its_near_ties_fall(answers):
+    model = nw.Model.load("evolved-wide")
+    embedding = stages.output_embedding(model.genome, model.actions)
+    places = {word: place for place, word in enumerate(model.actions)}
+
+    @cache
+    def near_best(board):
+        policy = stages.policy_vector(model.genome, board)
+        scores = embedding @ policy
+        scores[[places[guess] for guess, _ in board]] = -np.inf
+        near = scores >= scores.max() - GPU_ROUNDING * np.linalg.norm(policy)
+        return [model.actions[place] for place in np.flatnonzero(near)]
+
+    def longest_game(answer, guesses=()):
+        if answer in guesses or len(guesses) == 6:
+            return len(guesses) + (answer not in guesses)
+        words = near_best(tuple(board_of(guesses, answer)))
+        return max(longest_game(answer, (*guesses, word)) for word in words)
+
+    lengths = [longest_game(answer) for answer in answers]
+    assert max(lengths) == 6
+    assert np.mean(lengths) < 3.61
 
 
 def test_distilled_plays_the_optimum_on_every_back_end(backend):

@@ -1,7 +1,11 @@
 import runpy
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from numpy.testing import assert_array_equal
+
+import neurowordle as nw
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -14,3 +18,54 @@ def test_an_outside_optimiser_learns(kind, monkeypatch):
     assert ended["device"] == kind
     assert ended["before"].wins <= 10
     assert ended["after"].wins >= 28
+
+
+@pytest.fixture
+def stage(tmp_path, monkeypatch):
+    """Runs a stage of evolved-wide on some answers, and opens the model that it made."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(EXAMPLES / "evolved_wide")
+
+    def run(name, model, answers, out="out.safetensors"):
+        Path("answers.txt").write_text(" ".join(answers))
+        monkeypatch.setattr("sys.argv", [name, model, out, "--answers", "answers.txt"])
+        runpy.run_path(str(EXAMPLES / "evolved_wide" / f"{name}.py"), run_name="__main__")
+        return nw.Model.load(out)
+
+    return run
+
+
+def test_a_probe_wins_a_lost_game(stage):
+    words = ["daunt", "haunt", "jaunt", "vaunt"]
+    model = stage("last_losses", "evolved", words)
+    played = nw.evaluate(model, answers=words)
+    assert (nw.evaluate("evolved", answers=words).wins, played.wins) == (3, 4)
+    assert played.strategy["haunt"][3] not in nw.load_answers()
+    assert_array_equal(model.network, nw.Model.load("evolved").network)
+
+
+def test_a_widened_network_plays_no_worse(stage, answers):
+    words, narrow = answers[::300], nw.Model.load("evolved")
+    model = stage("widen", "evolved", words)
+    assert sorted(model.actions) == sorted(nw.load_guesses())
+    assert_array_equal(model.genome[: len(narrow.genome)], narrow.genome)
+    before, after = (nw.evaluate(player, answers=words) for player in (narrow, model))
+    assert after.total_guesses <= before.total_guesses
+
+
+@pytest.mark.parametrize(
+    ("model", "answer", "out", "cause"),
+    [
+        ("missing.safetensors", "cigar", "out.safetensors", "missing.safetensors"),
+        ("hard.safetensors", "cigar", "out.safetensors", "under the repeat mask"),
+        ("evolved", "mouch", "out.safetensors", "can't play MOUCH"),
+        ("evolved", "cigar", "hard.safetensors", "exists already"),
+    ],
+)
+def test_a_stage_refuses_what_it_cant_do(stage, capsys, model, answer, out, cause):
+    replace(nw.Model.load("evolved"), mask="hard").save("hard.safetensors")
+    with pytest.raises(SystemExit):
+        stage("widen", model, [answer], out)
+    assert cause in capsys.readouterr().err
+    assert not Path("out.safetensors").exists()
+    assert nw.Model.load("hard.safetensors").mask == "hard"
