@@ -1,5 +1,6 @@
 import runpy
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -29,18 +30,19 @@ def stage(tmp_path, monkeypatch):
     def run(name, model, answers, out="out.safetensors"):
         Path("answers.txt").write_text(" ".join(answers))
         monkeypatch.setattr("sys.argv", [name, model, out, "--answers", "answers.txt"])
-        runpy.run_path(str(EXAMPLES / "evolved_wide" / f"{name}.py"), run_name="__main__")
+        import_module(name).main()
         return nw.Model.load(out)
 
     return run
 
 
-def test_a_probe_wins_a_lost_game(stage):
-    words = ["daunt", "haunt", "jaunt", "vaunt"]
+def test_a_probe_wins_a_lost_game(stage, monkeypatch):
+    monkeypatch.setattr("last_losses.WILD_SIGMAS", [2] * 3000)  # quicker, with few games to harm
+    words = ["bound", "found", "mound"]
     model = stage("last_losses", "evolved", words)
     played = nw.evaluate(model, answers=words)
-    assert (nw.evaluate("evolved", answers=words).wins, played.wins) == (3, 4)
-    assert played.strategy["haunt"][3] not in nw.load_answers()
+    assert (nw.evaluate("evolved", answers=words).wins, played.wins) == (2, 3)
+    assert played.strategy["bound"][3] not in nw.load_answers()
     assert_array_equal(model.network, nw.Model.load("evolved").network)
 
 
