@@ -49,13 +49,12 @@ class Breeder:
     def _find_probe(self, model: nw.Model, family: Indices, opening: ArrayLike) -> nw.Model | None:
         """A mutant whose new word leaves no more look-alikes than there are guesses."""
         known, unknown = len(model.actions), np.setdiff1d(nw.load_guesses(), model.actions)
-        if len(unknown) < NEW_WORDS:
-            raise SystemExit("the model has nearly every guess, so there are no new words to try")
+        places = known + np.arange(min(NEW_WORDS, len(unknown)))
         for sigma in WILD_SIGMAS:
-            words = self._random.choice(unknown, NEW_WORDS, replace=False).tolist()
-            rows = self._random.normal(0, sigma * TAIL_SCALE, (MUTANTS, NEW_WORDS, TAIL_SIZE))
+            words = self._random.choice(unknown, len(places), replace=False).tolist()
+            rows = self._random.normal(0, sigma * TAIL_SCALE, (MUTANTS, len(places), TAIL_SIZE))
             wider = with_words(model, words, rows[0])
-            games = games_of(self._mutants(wider, known + np.arange(NEW_WORDS), rows), family)
+            games = games_of(self._mutants(wider, places, rows), family)
             for moves, tiles, own in zip(games.actions[:, 0], games.patterns, rows, strict=True):
                 new, alike = moves[OPENING] - known, np.bincount(tiles[:, OPENING]).max()
                 if (moves[:OPENING] == opening).all() and new >= 0 and alike < TURNS - OPENING:
@@ -72,9 +71,8 @@ class Breeder:
             harmed = self._random.permutation(np.setdiff1d(now, lost))[:4]
             batch = np.union1d(family, harmed)
             words = np.array([line[-1], *(model.actions.index(self._answers[i]) for i in batch)])
-            noise = self._random.normal(
-                0, sigma * TAIL_SCALE, (MUTANTS // 2, *model.tail[words].shape)
-            )
+            shape = MUTANTS // 2, len(words), TAIL_SIZE
+            noise = self._random.normal(0, sigma * TAIL_SCALE, shape)
             rows = model.tail[words] + np.concatenate([noise, -noise])
             mutants = self._mutants(model, words, rows)
             moves = games_of(mutants, family[:1]).actions[:, 0, : len(line)]
@@ -116,11 +114,14 @@ def main() -> None:
     job = read_job(__doc__)
     model, breeder = job.model, Breeder(job.answers)
     for _ in range(ATTEMPTS):
-        if not len(lost := breeder.losses(model)):
+        if len(lost := breeder.losses(model)):
+            model = breeder.attempt(model, lost) or model
+        model.save(job.out)  # no attempt makes it worse
+        if not len(lost):
             break
-        model = breeder.attempt(model, lost) or model
-        model.save(job.out)
     print(nw.evaluate(model, answers=job.answers))
+    if len(lost := breeder.losses(model)):
+        raise SystemExit(f"After {ATTEMPTS} attempts, {len(lost)} are lost or nearly lost")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,11 @@
-"""Teaches a network that was evolved on the answers to choose from all 12,972 guesses.
+"""Gives a network all 12,972 guesses as actions, and evolves the new ones to do no harm.
 
     python examples/evolved_wide/widen.py MODEL OUT
 
 New words outscore the known ones on most boards, so at first the wider network loses most games.
 The network stays as it is, and the new words' rows of the tail evolve: when a game takes longer
-than it did without them, the row of its first new word gives way to a mutant. A new word that
-does no harm survives.
+than it did without them, the row of its first new word gives way to a mutant. Nothing rewards a
+useful new word. This may not settle for a network of a small game.
 """
 
 from dataclasses import replace
@@ -63,9 +63,11 @@ def main() -> None:
             break
         if generation % 100 == 0:
             print(f"Generation {generation}: {len(words)} words spoil games", flush=True)
-            model.save(job.out)
+    before, after = (nw.evaluate(player, answers=job.answers) for player in (job.model, model))
+    print(after)
+    if after.wins < before.wins or after.total_guesses > before.total_guesses:
+        raise SystemExit(f"Not saved: the new words still do harm. Without them: {before}")
     model.save(job.out)
-    print(nw.evaluate(model, answers=job.answers))
 
 
 if __name__ == "__main__":

@@ -23,7 +23,8 @@ def test_evolved_wide_wins_every_game_from_every_guess_on_every_back_end(backend
     played = nw.evaluate("evolved-wide", device=backend)
     assert (played.wins, played.conditions.actions) == (2315, 12972)
     assert played.mean_guesses < 3.61
-    assert (played.conditions.method, played.conditions.mask) == ("evolved (ga)", "repeat")
+    assert played.conditions.method == "evolved (ga), then row evolution"
+    assert played.conditions.mask == "repeat"
     assert "opener" not in nw.Model.load("evolved-wide").metadata
 
 

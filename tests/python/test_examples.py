@@ -38,12 +38,28 @@ def stage(tmp_path, monkeypatch):
 
 def test_a_probe_wins_a_lost_game(stage, monkeypatch):
     monkeypatch.setattr("last_losses.WILD_SIGMAS", [2] * 3000)  # quicker, with few games to harm
+    monkeypatch.setattr("last_losses.ATTEMPTS", 4)
     words = ["bound", "found", "mound"]
     model = stage("last_losses", "evolved", words)
     played = nw.evaluate(model, answers=words)
     assert (nw.evaluate("evolved", answers=words).wins, played.wins) == (2, 3)
     assert played.strategy["bound"][3] not in nw.load_answers()
     assert_array_equal(model.network, nw.Model.load("evolved").network)
+
+
+def test_a_win_by_a_near_tie_counts_as_lost(stage, monkeypatch, capsys):
+    monkeypatch.setattr("last_losses.ATTEMPTS", 1)
+    monkeypatch.setattr("last_losses.WILD_SIGMAS", [])
+    with pytest.raises(SystemExit, match="1 are lost or nearly lost"):
+        stage("last_losses", "evolved", ["cigar", "foyer"])
+    assert "2 of 2 won" in capsys.readouterr().out
+
+
+def test_a_widening_that_still_does_harm_is_not_saved(stage, monkeypatch, answers):
+    monkeypatch.setattr("widen.GENERATIONS", 1)
+    with pytest.raises(SystemExit, match="still do harm"):
+        stage("widen", "evolved", answers[::300])
+    assert not Path("out.safetensors").exists()
 
 
 def test_a_widened_network_plays_no_worse(stage, answers):
@@ -53,6 +69,8 @@ def test_a_widened_network_plays_no_worse(stage, answers):
     assert_array_equal(model.genome[: len(narrow.genome)], narrow.genome)
     before, after = (nw.evaluate(player, answers=words) for player in (narrow, model))
     assert after.total_guesses <= before.total_guesses
+    assert model.method == "evolved (ga), then row evolution"
+    assert sorted(model.metadata["answers"].split()) == sorted(answers)
 
 
 @pytest.mark.parametrize(
@@ -60,12 +78,16 @@ def test_a_widened_network_plays_no_worse(stage, answers):
     [
         ("missing.safetensors", "cigar", "out.safetensors", "missing.safetensors"),
         ("hard.safetensors", "cigar", "out.safetensors", "under the repeat mask"),
+        ("forced.safetensors", "cigar", "out.safetensors", "from its own opener"),
+        ("evolved-wide", "cigar", "out.safetensors", "no words to add"),
+        ("evolved", "cigar", "missing/out.safetensors", "can't write in the folder missing"),
         ("evolved", "mouch", "out.safetensors", "can't play MOUCH"),
         ("evolved", "cigar", "hard.safetensors", "exists already"),
     ],
 )
 def test_a_stage_refuses_what_it_cant_do(stage, capsys, model, answer, out, cause):
     replace(nw.Model.load("evolved"), mask="hard").save("hard.safetensors")
+    replace(nw.Model.load("evolved"), metadata={"opener": "slate"}).save("forced.safetensors")
     with pytest.raises(SystemExit):
         stage("widen", model, [answer], out)
     assert cause in capsys.readouterr().err
