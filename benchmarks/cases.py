@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from neurowordle import Device
-from neurowordle.benchmark import DEFAULT_POPULATION
-from neurowordle.model import Mask
+from neurowordle.network.benchmark import DEFAULT_POPULATION
+from neurowordle.network.model import Mask
 
 ALL_ANSWERS = 2315
 BATCH = 256

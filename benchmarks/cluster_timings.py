@@ -17,10 +17,10 @@ import numpy as np
 import ray
 
 import neurowordle as nw
-from neurowordle.cluster.actors import ActorLink
-from neurowordle.cluster.replica import News
-from neurowordle.cluster.session import connected
-from neurowordle.cluster.worker import Order, Scores
+from neurowordle.evolution.cluster.actors import ActorLink
+from neurowordle.evolution.cluster.replica import News
+from neurowordle.evolution.cluster.session import connected
+from neurowordle.evolution.cluster.worker import Order, Scores
 from neurowordle.genome import NETWORK_SIZE
 
 ONE_THREAD = nw.select_device("cpu", threads=1)

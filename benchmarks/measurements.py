@@ -17,8 +17,8 @@ import torch
 import neurowordle as nw
 from cases import Case
 from neurowordle import _native
-from neurowordle.benchmark import mutated_copies
 from neurowordle.genome import LAYERS
+from neurowordle.network.benchmark import mutated_copies
 from neurowordle.runs.initialisation import extended_tail
 from pytorch_baseline import ENCODED, Baseline
 

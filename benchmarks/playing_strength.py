@@ -8,7 +8,7 @@ import statistics
 import sys
 
 import neurowordle as nw
-from neurowordle.model import BUNDLED_MODELS
+from neurowordle.network.model import BUNDLED_MODELS
 from neurowordle.players.solver import SOLVERS
 
 FORCED_OPENERS = 50

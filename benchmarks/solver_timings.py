@@ -12,8 +12,8 @@ import sys
 import time
 from typing import NamedTuple
 
+from neurowordle.game.words import DATA
 from neurowordle.solvers import HEURISTICS
-from neurowordle.words import DATA
 
 EVERY_WORD = f"--answers {DATA / 'guesses-nyt.txt'} --guesses nyt"
 CASES = [

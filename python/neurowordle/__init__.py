@@ -8,26 +8,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from neurowordle._native import WordleGrid, feedback, parse_tiles, with_overflow
-from neurowordle.adversary import Absurdle, absurdle
-from neurowordle.benchmark import Benchmark, bench
-from neurowordle.config import read_config
-from neurowordle.device import Device, select_device
-from neurowordle.errors import InputError, InputWarning
-from neurowordle.evaluation import Evaluation, Game, evaluate, play
 from neurowordle.evolution.fitness import graded_fitness
 from neurowordle.evolution.settings import Settings
 from neurowordle.evolution.trainer import Trainer
-from neurowordle.learning import evolve, resume, train
-from neurowordle.model import Model
-from neurowordle.openers import Opener, rank_openers
+from neurowordle.game.words import load_answers, load_guesses
+from neurowordle.network.benchmark import Benchmark, bench
+from neurowordle.network.model import Model
+from neurowordle.network.population import Games, Population, Results
+from neurowordle.players.absurdle import Absurdle, absurdle
 from neurowordle.players.base import Conditions
+from neurowordle.players.evaluation import Evaluation, Game, evaluate, play
+from neurowordle.players.openers import Opener, rank_openers
 from neurowordle.players.solver import Solver
-from neurowordle.population import Games, Population, Results
 from neurowordle.reporting import report
+from neurowordle.runs.config import read_config
+from neurowordle.runs.launch import evolve, resume, train
 from neurowordle.runs.loop import Progress
 from neurowordle.runs.tensorboard import tensorboard_logger
+from neurowordle.system.device import Device, select_device
+from neurowordle.system.errors import InputError, InputWarning
 from neurowordle.training.settings import Imitation, Reinforcement
-from neurowordle.words import load_answers, load_guesses
 
 # The assistant loads on first use, since start-up is most of a quick command's time.
 if TYPE_CHECKING:

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from neurowordle import stages
 from neurowordle._native import LOST_GAME, MAX_TURNS, feedback, parse_word
-from neurowordle.errors import InputError, missing_extra, require_choice
+from neurowordle.game.rules import Board
+from neurowordle.game.words import WordSource, load_answers, load_guesses
 from neurowordle.genome import LAYERS
-from neurowordle.model import MASKS, Mask
+from neurowordle.network.model import MASKS, Mask
 from neurowordle.players.base import format_board
-from neurowordle.rules import Board
 from neurowordle.runs.task import actions_for
-from neurowordle.words import WordSource, load_answers, load_guesses
+from neurowordle.system.errors import InputError, missing_extra, require_choice
 
 try:
     import gymnasium

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from cases import Case
-from neurowordle.benchmark import mutated_copies
+from neurowordle.network.benchmark import mutated_copies
 
 pytest.importorskip("torch", reason="the baseline needs PyTorch")
 import ablations

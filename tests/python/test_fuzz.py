@@ -19,9 +19,9 @@ from hypothesis import strategies as st
 import neurowordle as nw
 from neurowordle.assistant.board import read_board, words_left
 from neurowordle.genome import genome_size
-from neurowordle.learning import KINDS
 from neurowordle.players.base import GameRules
 from neurowordle.runs.folder import RunFolder
+from neurowordle.runs.launch import KINDS
 from neurowordle.runs.task import Task
 
 pytestmark = pytest.mark.filterwarnings("ignore::neurowordle.InputWarning")

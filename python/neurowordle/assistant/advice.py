@@ -6,15 +6,15 @@ from typing import Any
 from neurowordle._native import MAX_TURNS
 from neurowordle.assistant.appraisal import Appraiser, Suggestion
 from neurowordle.assistant.board import BoardSource, is_over, is_won, read_board, words_left
-from neurowordle.device import Device, DeviceChoice
-from neurowordle.errors import InputError
-from neurowordle.model import Mask
+from neurowordle.game.rules import Board
+from neurowordle.game.words import WordSource, load_answers, load_guesses
+from neurowordle.network.model import Mask
 from neurowordle.players.base import Conditions, GameRules, NoMoveError
 from neurowordle.players.loading import PlayerSource, cpu_threads, load_player
 from neurowordle.players.solver import OptimalPlayer
-from neurowordle.rules import Board
 from neurowordle.solvers import Puzzle
-from neurowordle.words import WordSource, load_answers, load_guesses
+from neurowordle.system.device import Device, DeviceChoice
+from neurowordle.system.errors import InputError
 
 MOST_TOP = 1000  # each guess is played out on every candidate
 

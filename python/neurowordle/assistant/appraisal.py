@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from neurowordle._native import MAX_TURNS, feedback
-from neurowordle.rules import Board
+from neurowordle.game.rules import Board
 from neurowordle.solvers import Heuristic, Puzzle, Solution, optimal
 from neurowordle.solvers.outcomes import EXACT_TURNS, estimate, fewest_losses
 from neurowordle.solvers.puzzle import require_time_limit

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from neurowordle._native import MAX_TURNS, parse_word
 from neurowordle.assistant.contradictions import why_nothing_fits
-from neurowordle.errors import InputError
-from neurowordle.notation import are_tiles, read_tiles, rows_of, split_row
+from neurowordle.game.notation import are_tiles, read_tiles, rows_of, split_row
+from neurowordle.game.rules import Board, candidates
 from neurowordle.players.base import GameRules
-from neurowordle.rules import Board, candidates
+from neurowordle.system.errors import InputError
 
 WON = "ggggg"
 

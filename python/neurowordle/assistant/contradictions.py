@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from itertools import combinations, product
 from string import ascii_lowercase
 
-from neurowordle.rules import Board, candidates
+from neurowordle.game.rules import Board, candidates
 
 Row = tuple[str, str]
 

@@ -7,13 +7,13 @@ from typing import Any
 from neurowordle._native import feedback, parse_word
 from neurowordle.assistant.appraisal import Appraiser, Suggestion, bucket_sizes
 from neurowordle.assistant.board import WON, is_over, is_won, next_guess
-from neurowordle.device import Device, DeviceChoice
-from neurowordle.errors import InputError, warn
+from neurowordle.game.rules import Board, candidates
+from neurowordle.game.words import WordSource, load_answers, load_guesses
 from neurowordle.players.base import GameRules
 from neurowordle.players.loading import cpu_threads
-from neurowordle.rules import Board, candidates
 from neurowordle.solvers import Puzzle
-from neurowordle.words import WordSource, load_answers, load_guesses
+from neurowordle.system.device import Device, DeviceChoice
+from neurowordle.system.errors import InputError, warn
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from neurowordle.cli.report import report_command
 from neurowordle.cli.review import review_command
 from neurowordle.cli.suggest import ASSIST_HELP, SUGGEST_HELP, advice_command
 from neurowordle.cli.train import train_command
-from neurowordle.errors import InputError, InputWarning
+from neurowordle.system.errors import InputError, InputWarning
 
 DEVICE_FAILED = 1
 BAD_INPUT = 2

@@ -3,7 +3,6 @@ from typing import Annotated
 from rich.console import Console
 from typer import Argument
 
-from neurowordle.adversary import Absurdle, absurdle
 from neurowordle.cli import options, players
 from neurowordle.cli.output import (
     note,
@@ -15,7 +14,8 @@ from neurowordle.cli.output import (
     tile_row,
 )
 from neurowordle.cli.prompt import ask, forgiving
-from neurowordle.errors import InputError
+from neurowordle.players.absurdle import Absurdle, absurdle
+from neurowordle.system.errors import InputError
 
 PROOFS = {
     None: "",

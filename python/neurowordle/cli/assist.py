@@ -7,9 +7,9 @@ from neurowordle.assistant.board import BoardSource, next_guess
 from neurowordle.cli.advice_output import print_advice, print_words
 from neurowordle.cli.output import note, stderr, stdout
 from neurowordle.cli.prompt import ask, forgiving
-from neurowordle.errors import InputError
-from neurowordle.notation import are_tiles, split_row
+from neurowordle.game.notation import are_tiles, split_row
 from neurowordle.players.base import GameRules
+from neurowordle.system.errors import InputError
 
 HELP = (
     "Type your guess and its tiles, as: crane bbybg. Tiles alone mean that you played the first "

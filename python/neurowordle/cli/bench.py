@@ -2,10 +2,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from neurowordle.benchmark import bench
 from neurowordle.cli import options
 from neurowordle.cli.output import print_conditions, print_json, short_count, stderr, stdout
-from neurowordle.model import Model
+from neurowordle.network.benchmark import bench
+from neurowordle.network.model import Model
 
 
 def bench_command(

@@ -5,9 +5,9 @@ from typer import Argument, Option
 
 from neurowordle.cli import options, players
 from neurowordle.cli.output import print_evaluation
-from neurowordle.evaluation import evaluate
+from neurowordle.players.evaluation import evaluate
 from neurowordle.players.loading import files_of
-from neurowordle.storage import require_writable
+from neurowordle.system.storage import require_writable
 
 
 def evaluate_command(

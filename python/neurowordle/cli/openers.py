@@ -4,9 +4,9 @@ from typer import Argument, Option
 
 from neurowordle.cli import options, players
 from neurowordle.cli.output import note, print_json
-from neurowordle.errors import InputError, require_choice
-from neurowordle.openers import Opener, rank_openers
+from neurowordle.players.openers import Opener, rank_openers
 from neurowordle.players.solver import SOLVERS, Solver
+from neurowordle.system.errors import InputError, require_choice
 
 DEFAULT_TOP = 10
 

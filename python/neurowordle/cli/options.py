@@ -5,8 +5,8 @@ from typing import Annotated
 from typer import Option
 
 from neurowordle.cli.output import note, use_high_contrast
-from neurowordle.device import Device, DeviceChoice, select_device
-from neurowordle.model import Mask
+from neurowordle.network.model import Mask
+from neurowordle.system.device import Device, DeviceChoice, select_device
 
 ANSWERS = Option(metavar="original|nyt|FILE", help="The words that may be the answer.")
 GUESSES = Option(metavar="original|nyt|FILE", help="The words that the game accepts as a guess.")

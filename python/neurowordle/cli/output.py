@@ -6,8 +6,8 @@ from rich.console import Console
 from rich.text import Text
 
 from neurowordle._native import with_overflow
-from neurowordle.evaluation import Evaluation
 from neurowordle.players.base import Conditions
+from neurowordle.players.evaluation import Evaluation
 from neurowordle.solvers import Solution
 
 BAR_WIDTH = 40

@@ -11,10 +11,10 @@ from neurowordle.assistant.grading import review
 from neurowordle.cli.advice_output import print_review
 from neurowordle.cli.output import note, print_json, stderr, stdout, styles, tile_row
 from neurowordle.cli.prompt import ask, forgiving
-from neurowordle.device import Device
-from neurowordle.evaluation import Game
+from neurowordle.game.rules import Board
 from neurowordle.players.base import Conditions, GameRules
-from neurowordle.rules import Board
+from neurowordle.players.evaluation import Game
+from neurowordle.system.device import Device
 
 
 def play_own_game(rules: GameRules, seed: int | None, device: Device, as_json: bool) -> None:

@@ -5,11 +5,11 @@ from typer import Argument, Option
 from neurowordle._native import MAX_TURNS
 from neurowordle.cli import options, players
 from neurowordle.cli.output import print_conditions, print_json, stdout, tile_row
-from neurowordle.device import select_device
-from neurowordle.errors import InputError
-from neurowordle.evaluation import Game, play
+from neurowordle.game.words import load_answers, load_guesses
 from neurowordle.players.base import GameRules
-from neurowordle.words import load_answers, load_guesses
+from neurowordle.players.evaluation import Game, play
+from neurowordle.system.device import select_device
+from neurowordle.system.errors import InputError
 
 
 def play_command(

@@ -10,12 +10,12 @@ from typer import Option
 
 from neurowordle.cli.options import announced_device
 from neurowordle.cli.progress import shown_search
-from neurowordle.device import Device, DeviceChoice, select_device
-from neurowordle.errors import InputError, warn
-from neurowordle.model import BUNDLED_MODELS, Model
+from neurowordle.network.model import BUNDLED_MODELS, Model
 from neurowordle.players.loading import PlayerSource, resolve
 from neurowordle.players.solver import SOLVERS, Solver
 from neurowordle.solvers import Points, Ties
+from neurowordle.system.device import Device, DeviceChoice, select_device
+from neurowordle.system.errors import InputError, warn
 
 PLAYER_HELP = (
     f"A model or strategy file, a bundled model ({', '.join(BUNDLED_MODELS)}), "

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from neurowordle.cli.output import note, stderr
-from neurowordle.errors import InputError
+from neurowordle.system.errors import InputError
 
 
 def ask(prompt: str) -> str | None:

@@ -5,8 +5,8 @@ from typer import Argument, Option
 
 from neurowordle.cli import options, players
 from neurowordle.cli.output import note
-from neurowordle.device import select_device
 from neurowordle.reporting import report
+from neurowordle.system.device import select_device
 
 
 def report_command(

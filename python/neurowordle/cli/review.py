@@ -4,7 +4,7 @@ from typer import Argument
 
 from neurowordle.cli import options
 from neurowordle.cli.output import print_json
-from neurowordle.device import select_device
+from neurowordle.system.device import select_device
 
 
 def review_command(

@@ -9,17 +9,17 @@ from typer import Exit, Option
 from neurowordle.cli import options
 from neurowordle.cli.output import note, print_evaluation, print_json, stdout
 from neurowordle.cli.progress import shown_run
-from neurowordle.cluster import Cluster
-from neurowordle.config import read_config, require_known
-from neurowordle.device import DeviceChoice
-from neurowordle.errors import InputError
-from neurowordle.learning import KINDS, resume, start
-from neurowordle.model import Mask
-from neurowordle.players.network import raised_mask
+from neurowordle.evolution.cluster import Cluster
+from neurowordle.network.model import Mask
+from neurowordle.players.network_player import raised_mask
+from neurowordle.runs.config import read_config, require_known
 from neurowordle.runs.folder import RunFolder
+from neurowordle.runs.launch import KINDS, resume, start
 from neurowordle.runs.loop import Progress
 from neurowordle.runs.settings import RunSettings, Tail
 from neurowordle.runs.tensorboard import tensorboard_logger
+from neurowordle.system.device import DeviceChoice
+from neurowordle.system.errors import InputError
 
 INTERRUPTED = 130
 RIVALS = (("seconds", "generations"), ("opener", "openers"))  # a flag for one overrides both

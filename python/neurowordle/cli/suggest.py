@@ -5,8 +5,8 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from neurowordle.cli import options, players
+from neurowordle.game.words import load_answers, load_guesses
 from neurowordle.players.base import GameRules
-from neurowordle.words import load_answers, load_guesses
 
 SUGGEST_HELP = """Show the words that fit a board, and the best guesses.
 

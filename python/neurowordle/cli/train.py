@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from neurowordle.cli import options, runs
-from neurowordle.learning import KINDS
+from neurowordle.runs.launch import KINDS
 
 
 def train_command(

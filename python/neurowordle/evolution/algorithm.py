@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from neurowordle.genome import Halves
-from neurowordle.storage import Tensors
+from neurowordle.system.storage import Tensors
 
 Slots = NDArray[np.int64]
 Fitness = NDArray[np.float64]

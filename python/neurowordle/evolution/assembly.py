@@ -3,15 +3,15 @@
 from dataclasses import fields, replace
 from typing import Any, TypeVar
 
-from neurowordle.device import Device
-from neurowordle.errors import InputError
 from neurowordle.evolution import es, ga
 from neurowordle.evolution.mutation import Mutation
 from neurowordle.evolution.selection import Selection
 from neurowordle.evolution.settings import Settings
-from neurowordle.memory import Footprint, require_room
-from neurowordle.model import Model
-from neurowordle.population import Population
+from neurowordle.network.model import Model
+from neurowordle.network.population import Population
+from neurowordle.system.device import Device
+from neurowordle.system.errors import InputError
+from neurowordle.system.memory import Footprint, require_room
 
 COPIES_IN_CHECKPOINT = 3  # of each genome: the array, and two that safetensors makes
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from neurowordle.evolution.algorithm import Slots
 from neurowordle.genome import LAYER_SCALES, LAYERS, NETWORK_SIZE
-from neurowordle.population import Population
+from neurowordle.network.population import Population
 
 # A few thousand genes measure a distance as well as all of them do.
 SAMPLED_GENES = np.arange(0, NETWORK_SIZE, 37)

@@ -13,9 +13,9 @@ from neurowordle.evolution.algorithm import Fitness, Slots, mirrored_pairs
 from neurowordle.evolution.mutation import Mutation
 from neurowordle.evolution.settings import Utility
 from neurowordle.genome import LAYERS, NETWORK_SIZE, SEGMENT_SCALES, Halves
-from neurowordle.population import Population
+from neurowordle.network.population import Population
 from neurowordle.runs import schedules
-from neurowordle.storage import Tensors
+from neurowordle.system.storage import Tensors
 
 Floats = NDArray[np.float32]
 

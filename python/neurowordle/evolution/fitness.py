@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from neurowordle.errors import InputError
-from neurowordle.population import Results
+from neurowordle.network.population import Results
 from neurowordle.runs.limits import SPLIT_GUESSES, checked
+from neurowordle.system.errors import InputError
 
 NO_SPLITS = (0.0,) * len(SPLIT_GUESSES)
 

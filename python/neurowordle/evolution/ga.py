@@ -21,9 +21,9 @@ from neurowordle.evolution.selection import (
 )
 from neurowordle.evolution.settings import CrossoverName, SelectionName
 from neurowordle.genome import Halves
-from neurowordle.population import Population
+from neurowordle.network.population import Population
 from neurowordle.runs.randomness import Dice, Purpose
-from neurowordle.storage import Tensors
+from neurowordle.system.storage import Tensors
 
 NOBODY = -1
 

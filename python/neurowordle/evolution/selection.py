@@ -8,8 +8,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurowordle.errors import InputError
 from neurowordle.evolution.algorithm import Fitness, Slots
+from neurowordle.system.errors import InputError
 
 Shape = tuple[int, int]
 Random: TypeAlias = "np.random.Generator"

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 from neurowordle.evolution.defaults import job_defaults
 from neurowordle.evolution.fitness import NO_SPLITS
-from neurowordle.population import Crossover
+from neurowordle.network.population import Crossover
 from neurowordle.runs.settings import RunSettings
 
 Algorithm = Literal["ga", "es"]

@@ -6,9 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from neurowordle.device import Device, DeviceChoice, as_device
-from neurowordle.errors import InputError
-from neurowordle.evaluation import Evaluation
 from neurowordle.evolution.algorithm import Algorithm, Fitness, Slots
 from neurowordle.evolution.assembly import assemble
 from neurowordle.evolution.batches import draw_batch, draw_batches, updated_difficulty
@@ -19,14 +16,17 @@ from neurowordle.evolution.ga import GeneticAlgorithm
 from neurowordle.evolution.metrics import metrics_of
 from neurowordle.evolution.selection import Selection
 from neurowordle.evolution.settings import Settings
-from neurowordle.model import Model
-from neurowordle.players.network import games_of, word_of
-from neurowordle.population import Population, Results
+from neurowordle.network.model import Model
+from neurowordle.network.population import Population, Results
+from neurowordle.players.evaluation import Evaluation
+from neurowordle.players.network_player import games_of, word_of
 from neurowordle.runs import initialisation, schedules
 from neurowordle.runs.best import Best, evaluation_of, provenance
 from neurowordle.runs.randomness import Dice, Purpose
 from neurowordle.runs.task import Task
-from neurowordle.storage import Tensors
+from neurowordle.system.device import Device, DeviceChoice, as_device
+from neurowordle.system.errors import InputError
+from neurowordle.system.storage import Tensors
 
 
 class Trainer:

@@ -8,10 +8,10 @@ from functools import cached_property
 from typing import Any
 
 from neurowordle._native import MAX_TURNS, feedback, parse_word, with_overflow
-from neurowordle.errors import InputError
-from neurowordle.model import Mask
-from neurowordle.rules import Board, candidates, is_legal_in_hard_mode
+from neurowordle.game.rules import Board, candidates, is_legal_in_hard_mode
+from neurowordle.network.model import Mask
 from neurowordle.solvers import GamesByAnswer, Solution
+from neurowordle.system.errors import InputError
 
 
 class NoMoveError(InputError):

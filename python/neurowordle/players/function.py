@@ -3,9 +3,9 @@
 import pkgutil
 from collections.abc import Callable, Sequence
 
-from neurowordle.errors import InputError
+from neurowordle.game.rules import Board
 from neurowordle.players.base import Conditions, GameRules, Player, describe_board
-from neurowordle.rules import Board
+from neurowordle.system.errors import InputError
 
 GuessFunction = Callable[[Board, Sequence[str]], str]
 """Gets the (guess, tiles) rows so far and the answers that still fit them; returns a guess."""

@@ -4,16 +4,16 @@ import os
 import re
 from pathlib import Path
 
-from neurowordle.device import Device, DeviceChoice
-from neurowordle.errors import InputError
-from neurowordle.model import BUNDLED_MODELS, Mask, Model
+from neurowordle.game.words import WordSource, load_answers, load_guesses
+from neurowordle.network.model import BUNDLED_MODELS, Mask, Model
 from neurowordle.players.base import GameRules, Player
 from neurowordle.players.function import FunctionPlayer, GuessFunction, import_function
-from neurowordle.players.network import NetworkPlayer
+from neurowordle.players.network_player import NetworkPlayer
 from neurowordle.players.solver import SOLVERS, HeuristicPlayer, OptimalPlayer, Solver
 from neurowordle.players.strategy import StrategyPlayer
 from neurowordle.solvers import Puzzle
-from neurowordle.words import WordSource, load_answers, load_guesses
+from neurowordle.system.device import Device, DeviceChoice
+from neurowordle.system.errors import InputError
 
 PlayerSource = Model | Solver | GuessFunction | str | os.PathLike[str]
 """A player; a solver's or a bundled model's name; a model or strategy file; `module:name`."""

@@ -9,7 +9,7 @@ from typing import Literal
 
 from neurowordle import solvers
 from neurowordle._native import MAX_TURNS
-from neurowordle.errors import InputError, first_few, require_choice
+from neurowordle.game.rules import Board
 from neurowordle.players.base import (
     Conditions,
     GameRules,
@@ -19,10 +19,10 @@ from neurowordle.players.base import (
     board_of,
     describe_board,
 )
-from neurowordle.rules import Board
 from neurowordle.solvers import HeuristicName, Points, Puzzle, SearchProgress, Solution, Ties
 from neurowordle.solvers.heuristics import DEFAULT_POINTS
 from neurowordle.solvers.search import DEFAULT_CACHE_MB, DEFAULT_OPENERS
+from neurowordle.system.errors import InputError, first_few, require_choice
 
 SolverName = HeuristicName | Literal["optimal"]
 SOLVERS: tuple[SolverName, ...] = (*solvers.HEURISTICS, "optimal")

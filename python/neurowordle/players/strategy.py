@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from neurowordle._native import MAX_TURNS, MAX_WORDS
-from neurowordle.errors import InputError, warn
+from neurowordle.game.rules import Board
 from neurowordle.players.base import (
     Conditions,
     GameRules,
@@ -13,9 +13,9 @@ from neurowordle.players.base import (
     board_of,
     describe_board,
 )
-from neurowordle.rules import Board
 from neurowordle.solvers import GamesByAnswer
-from neurowordle.storage import write_atomically
+from neurowordle.system.errors import InputError, warn
+from neurowordle.system.storage import write_atomically
 
 
 class StrategyPlayer(Player):
@@ -66,7 +66,7 @@ def _read_moves(path: Path) -> dict[Board, tuple[str, str]]:
 
 
 def _distinct_games(path: Path) -> dict[tuple[str, ...], str]:
-    from neurowordle.word_files import read_games  # most commands start without it
+    from neurowordle.game.word_files import read_games  # most commands start without it
 
     games: dict[tuple[str, ...], str] = {}
     for place, words in read_games(path):

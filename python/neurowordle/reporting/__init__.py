@@ -4,12 +4,12 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from neurowordle.device import Device, DeviceChoice
-from neurowordle.errors import InputError
-from neurowordle.model import Mask
+from neurowordle.game.words import WordSource
+from neurowordle.network.model import Mask
 from neurowordle.players.loading import PlayerSource
-from neurowordle.storage import require_writable, write_atomically
-from neurowordle.words import WordSource
+from neurowordle.system.device import Device, DeviceChoice
+from neurowordle.system.errors import InputError
+from neurowordle.system.storage import require_writable, write_atomically
 
 
 def report(

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from neurowordle.errors import InputError
+from neurowordle.system.errors import InputError
 
 Column = NDArray[np.float64]
 

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from neurowordle.device import Device, DeviceChoice
-from neurowordle.evaluation import Evaluation
 from neurowordle.players.base import Conditions
+from neurowordle.players.evaluation import Evaluation
 from neurowordle.players.loading import cpu_threads
 from neurowordle.solvers import Puzzle, optimal
+from neurowordle.system.device import Device, DeviceChoice
 
 
 class GameKind(NamedTuple):

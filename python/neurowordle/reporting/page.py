@@ -6,15 +6,15 @@ from importlib.metadata import version
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from neurowordle._native import feedback, parse_word
-from neurowordle.errors import InputError
-from neurowordle.evaluation import Evaluation
+from neurowordle.players.evaluation import Evaluation
 from neurowordle.reporting.charts import run_charts
 from neurowordle.reporting.findings import findings
-from neurowordle.reporting.network import EmbeddingMap, Thought, embedding_map, thoughts
+from neurowordle.reporting.introspection import EmbeddingMap, Thought, embedding_map, thoughts
 from neurowordle.reporting.optimum import GameKind, optimum
 from neurowordle.reporting.subjects import Subject, Trial
 from neurowordle.reporting.svg import SERIES, dashes_of
 from neurowordle.reporting.tree import SLIPS, Node, decision_tree, slip_rates
+from neurowordle.system.errors import InputError
 
 MOST_DETAILED = 3  # players; each adds about a megabyte
 MOST_GAMES = 12

@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from neurowordle.device import Device, DeviceChoice
-from neurowordle.errors import InputError, warn
-from neurowordle.evaluation import Evaluation, evaluate
-from neurowordle.model import BUNDLED_MODELS, Mask, Model
+from neurowordle.game.words import BUNDLED_LISTS, WordSource, load_answers, load_guesses
+from neurowordle.network.model import BUNDLED_MODELS, Mask, Model
+from neurowordle.players.evaluation import Evaluation, evaluate
 from neurowordle.players.loading import PlayerSource, files_of, resolve
 from neurowordle.players.solver import SOLVERS
 from neurowordle.reporting.history import History, read_history
 from neurowordle.runs.folder import RunFolder
+from neurowordle.system.device import Device, DeviceChoice
+from neurowordle.system.errors import InputError, warn
 from neurowordle.training.settings import Imitation, Reinforcement
-from neurowordle.words import BUNDLED_LISTS, WordSource, load_answers, load_guesses
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from neurowordle._native import LOST_GAME, feedback
-from neurowordle.rules import Board
+from neurowordle.game.rules import Board
 from neurowordle.solvers import GamesByAnswer
 
 SLIPS = {

@@ -3,13 +3,13 @@
 import json
 from dataclasses import dataclass
 
-from neurowordle.device import Device
-from neurowordle.evaluation import Evaluation
-from neurowordle.model import Model
+from neurowordle.network.model import Model
 from neurowordle.players.base import GameRules
-from neurowordle.players.network import NetworkPlayer
+from neurowordle.players.evaluation import Evaluation
+from neurowordle.players.network_player import NetworkPlayer
 from neurowordle.runs.settings import RunSettings
 from neurowordle.runs.task import Task
+from neurowordle.system.device import Device
 
 
 @dataclass(frozen=True)

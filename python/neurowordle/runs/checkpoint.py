@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from neurowordle.errors import InputError
-from neurowordle.storage import Tensors, load_tensors, save_tensors
+from neurowordle.system.errors import InputError
+from neurowordle.system.storage import Tensors, load_tensors, save_tensors
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from neurowordle.errors import InputError, require_choice
-from neurowordle.model import Model
+from neurowordle.game.words import load_words
+from neurowordle.network.model import Model
 from neurowordle.runs import initialisation
 from neurowordle.runs.checkpoint import Checkpoint
 from neurowordle.runs.settings import RunSettings
 from neurowordle.runs.task import Task
-from neurowordle.storage import FORMAT_VERSION, check_format, naming, write_atomically
-from neurowordle.words import load_words
+from neurowordle.system.errors import InputError, require_choice
+from neurowordle.system.storage import FORMAT_VERSION, check_format, naming, write_atomically
 
 RUN_FORMAT = "neurowordle-run"
 

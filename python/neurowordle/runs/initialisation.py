@@ -6,7 +6,6 @@ from string import ascii_lowercase
 import numpy as np
 from numpy.typing import NDArray
 
-from neurowordle.errors import InputError, first_few, warn
 from neurowordle.genome import (
     LAYER_SCALES,
     LAYERS,
@@ -17,10 +16,11 @@ from neurowordle.genome import (
     genome_size,
     tensor_views,
 )
-from neurowordle.model import Model
+from neurowordle.network.model import Model
 from neurowordle.runs.randomness import Purpose, generator
 from neurowordle.runs.settings import RunSettings
 from neurowordle.runs.task import Task
+from neurowordle.system.errors import InputError, first_few, warn
 
 NEGLIGIBLE_VARIANCE = 1e-9
 

@@ -7,9 +7,9 @@ from typing import Any, Literal, get_args, get_origin
 import numpy as np
 
 from neurowordle._native import MAX_TURNS, parse_word
-from neurowordle.errors import InputError, require_choice
+from neurowordle.game.words import load_words
 from neurowordle.genome import LAYERS
-from neurowordle.words import load_words
+from neurowordle.system.errors import InputError, require_choice
 
 WORD_LISTS = ("answers", "guesses", "actions")
 SPLIT_GUESSES = range(2, MAX_TURNS)

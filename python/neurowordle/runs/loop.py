@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, Protocol
 
-from neurowordle.device import Device
-from neurowordle.evaluation import Evaluation
-from neurowordle.model import Model
+from neurowordle.network.model import Model
+from neurowordle.players.evaluation import Evaluation
 from neurowordle.runs.best import Best
 from neurowordle.runs.checkpoint import Checkpoint
 from neurowordle.runs.folder import RunFolder
-from neurowordle.runs.interrupts import deferred_signals
 from neurowordle.runs.settings import RunSettings
 from neurowordle.runs.task import Task
-from neurowordle.storage import Tensors
+from neurowordle.system.device import Device
+from neurowordle.system.signals import deferred_signals
+from neurowordle.system.storage import Tensors
 
 SECONDS_BETWEEN_CHECKPOINTS = 45.0
 

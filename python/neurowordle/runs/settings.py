@@ -6,10 +6,10 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields, replace
 from typing import Any, Literal, Self
 
-from neurowordle.errors import InputError
-from neurowordle.model import Mask
+from neurowordle.game.words import WordSource
+from neurowordle.network.model import Mask
 from neurowordle.runs.limits import checked
-from neurowordle.words import WordSource
+from neurowordle.system.errors import InputError
 
 Tail = Literal["positional", "random"]
 

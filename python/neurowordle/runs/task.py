@@ -3,11 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from neurowordle.errors import InputError, first_few
-from neurowordle.players.network import warn_of_unplayable
-from neurowordle.runs.randomness import Purpose, generator
-from neurowordle.runs.settings import RunSettings
-from neurowordle.words import (
+from neurowordle.game.words import (
     BUNDLED_LISTS,
     WordSource,
     load_answers,
@@ -15,6 +11,10 @@ from neurowordle.words import (
     load_words,
     require_legal_opener,
 )
+from neurowordle.players.network_player import warn_of_unplayable
+from neurowordle.runs.randomness import Purpose, generator
+from neurowordle.runs.settings import RunSettings
+from neurowordle.system.errors import InputError, first_few
 
 Words = tuple[str, ...]
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from neurowordle.errors import InputError, missing_extra
 from neurowordle.runs.loop import Observer, Progress
+from neurowordle.system.errors import InputError, missing_extra
 
 
 @contextmanager

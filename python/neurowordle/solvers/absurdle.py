@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from neurowordle import _native
-from neurowordle.rules import Board, candidates
+from neurowordle.game.rules import Board, candidates
 from neurowordle.solvers.puzzle import Puzzle, require_time_limit
 
 

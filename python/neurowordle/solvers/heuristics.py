@@ -3,9 +3,9 @@
 from typing import Literal, NamedTuple, get_args
 
 from neurowordle import _native
-from neurowordle.errors import InputError, require_choice
-from neurowordle.rules import Board
+from neurowordle.game.rules import Board
 from neurowordle.solvers.puzzle import GamesByAnswer, Puzzle
+from neurowordle.system.errors import InputError, require_choice
 
 HeuristicName = Literal["minimax", "letters", "weighted", "buckets", "entropy"]
 Ties = Literal["candidate", "listed"]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from neurowordle import _native
-from neurowordle.rules import Board
+from neurowordle.game.rules import Board
 from neurowordle.solvers.puzzle import Puzzle
 
 EXACT_TURNS = 3

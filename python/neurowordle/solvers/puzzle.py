@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from neurowordle import _native
-from neurowordle.device import select_device
-from neurowordle.errors import InputError
-from neurowordle.rules import require_room_for_patterns
-from neurowordle.words import WordSource, load_answers, load_guesses
+from neurowordle.game.rules import require_room_for_patterns
+from neurowordle.game.words import WordSource, load_answers, load_guesses
+from neurowordle.system.device import select_device
+from neurowordle.system.errors import InputError
 
 GamesByAnswer = Mapping[str, tuple[str, ...]]
 """The guesses that follow the board for each answer that fits it, in alphabetical order of answers.

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import NamedTuple, SupportsIndex
 
 from neurowordle import _native
-from neurowordle.errors import InputError
-from neurowordle.rules import Board
+from neurowordle.game.rules import Board
 from neurowordle.solvers.puzzle import GamesByAnswer, Puzzle, require_time_limit, total_guesses
+from neurowordle.system.errors import InputError
 
 DEFAULT_OPENERS = 10
 DEFAULT_CACHE_MB = 256

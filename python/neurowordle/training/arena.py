@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from neurowordle import _native, stages
-from neurowordle.device import Device, select_device
-from neurowordle.model import Mask
-from neurowordle.rules import Board, require_room_for_patterns, tiles_of_pattern
+from neurowordle.game.rules import Board, require_room_for_patterns, tiles_of_pattern
+from neurowordle.network.model import Mask
 from neurowordle.runs.task import Task
-from neurowordle.training.network import FEATURES, TURN_SLOTS
+from neurowordle.system.device import Device, select_device
+from neurowordle.training.torch_network import FEATURES, TURN_SLOTS
 
 Indices = NDArray[np.int32]
 Patterns = NDArray[np.uint8]

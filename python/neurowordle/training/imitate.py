@@ -6,11 +6,11 @@ import numpy as np
 import torch
 from torch.nn.functional import cross_entropy
 
-from neurowordle.device import Device
-from neurowordle.model import Model
+from neurowordle.network.model import Model
 from neurowordle.runs.best import Best
 from neurowordle.runs.task import Task
-from neurowordle.storage import Tensors
+from neurowordle.system.device import Device
+from neurowordle.system.storage import Tensors
 from neurowordle.training.learner import GradientLearner
 from neurowordle.training.lessons import Lessons, Teacher
 from neurowordle.training.settings import Imitation

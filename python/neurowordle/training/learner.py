@@ -7,19 +7,19 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 import torch
 
-from neurowordle.device import Device
-from neurowordle.errors import InputError
 from neurowordle.genome import LAYERS, TAIL_TENSOR
-from neurowordle.model import Model
+from neurowordle.network.model import Model
 from neurowordle.runs import schedules
 from neurowordle.runs.best import Best, provenance
 from neurowordle.runs.randomness import Dice, Purpose
 from neurowordle.runs.task import Task
-from neurowordle.storage import Tensors
+from neurowordle.system.device import Device
+from neurowordle.system.errors import InputError
+from neurowordle.system.storage import Tensors
 from neurowordle.training.arena import Arena
-from neurowordle.training.network import Network
 from neurowordle.training.optimiser import Soap
 from neurowordle.training.settings import TrainingSettings
+from neurowordle.training.torch_network import Network
 
 WARM_UP = 30  # steps
 FULL_RATE_UNTIL = 0.3

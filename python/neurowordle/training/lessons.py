@@ -7,18 +7,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from neurowordle.device import Device
-from neurowordle.errors import InputError, first_few
+from neurowordle.game.rules import Board, candidates
+from neurowordle.game.words import load_guesses
 from neurowordle.players.base import NoMoveError, board_of, describe_board
 from neurowordle.players.loading import load_player, resolve
 from neurowordle.players.solver import OptimalPlayer, Solver
-from neurowordle.rules import Board, candidates
 from neurowordle.runs.task import Task
 from neurowordle.solvers import GamesByAnswer
-from neurowordle.storage import Tensors
+from neurowordle.system.device import Device
+from neurowordle.system.errors import InputError, first_few
+from neurowordle.system.storage import Tensors
 from neurowordle.training.arena import Arena, Boards, Indices
 from neurowordle.training.settings import Imitation
-from neurowordle.words import load_guesses
 
 MOST_NEW_BOARDS = 500  # at one check, shallowest first: an early pupil's games are all astray
 MOST_CANDIDATES = 200  # on a pupil's board; an exact search of more could take minutes

@@ -15,12 +15,12 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from neurowordle.device import Device
-from neurowordle.model import Model
+from neurowordle.network.model import Model
 from neurowordle.runs import schedules
 from neurowordle.runs.best import Best
 from neurowordle.runs.task import Task
-from neurowordle.storage import Tensors
+from neurowordle.system.device import Device
+from neurowordle.system.storage import Tensors
 from neurowordle.training.arena import EMPTY, Boards, Indices
 from neurowordle.training.critic import Critic
 from neurowordle.training.learner import GradientLearner

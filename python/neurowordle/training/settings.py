@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from neurowordle.game.words import WordSource
 from neurowordle.runs.settings import RunSettings
-from neurowordle.words import WordSource
 
 LARGEST_BATCH = 2**16
 

@@ -137,7 +137,12 @@ def test_commands_start_without_the_report_and_the_assistant():
     code = "import sys, neurowordle.cli; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "neurowordle.cli.suggest" in loaded
-    assert not loaded & {"jinja2", "matplotlib", "neurowordle.assistant", "neurowordle.word_files"}
+    assert not loaded & {
+        "jinja2",
+        "matplotlib",
+        "neurowordle.assistant",
+        "neurowordle.game.word_files",
+    }
 
 
 def test_every_public_name_can_be_found():

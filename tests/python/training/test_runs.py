@@ -9,7 +9,7 @@ import pytest
 from safetensors.numpy import load_file
 
 import neurowordle as nw
-from neurowordle.config import read_config
+from neurowordle.runs.config import read_config
 
 SMALL = ["--sample", 20, "--actions", "answers", "--generations", 3, "--device", "cpu"]
 COMMON = {"sample": 30, "actions": "answers", "batch": 16, "generations": 24, "check_every": 4}
@@ -138,7 +138,7 @@ def test_a_full_gpu_ends_in_a_message(cli, tmp_path, monkeypatch):
     def allocate(*_):
         raise torch.cuda.OutOfMemoryError
 
-    monkeypatch.setattr("neurowordle.training.network.Network.policy", allocate)
+    monkeypatch.setattr("neurowordle.training.torch_network.Network.policy", allocate)
     result = cli("train", "reinforce", "--out", tmp_path, *SMALL)
     assert result.status == 2
     assert "out of memory (on the GPU)" in result.err

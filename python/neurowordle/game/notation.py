@@ -1,0 +1,71 @@
+"""Tiles and rows as people type or paste them."""
+
+import re
+from collections.abc import Iterable
+
+from neurowordle.system.errors import InputError
+
+_GREYS = dict.fromkeys("_.-", "b")
+_SQUARES = {"🟩": "g", "🟧": "g", "🟨": "y", "🟦": "y", "⬛": "b", "⬜": "b"}
+
+# A row keeps to one of these. Mixed, O could be orange or zero, and B black or blue.
+_NOTATIONS = (
+    {"g": "g", "y": "y", "b": "b", "x": "b", **_GREYS},
+    {"m": "g", "o": "y", **_GREYS},
+    {"2": "g", "1": "y", "0": "b"},
+    _SQUARES,
+)
+_INVISIBLE = re.compile("[\u200b\ufe0e\ufe0f\ufeff]")  # phones and chat programs add these
+_PADDING = re.compile(r"[\s,;:=]+")
+_PIECE = re.compile(r"[^\s,;]+")
+_ROW = re.compile(rf"([^\s:={''.join(_SQUARES)}]*)[\s:=]*(.*)", re.DOTALL)
+
+
+def read_tiles(text: str) -> str:
+    """Five tiles as `g y b`, from that, `M o _ .`, `2 1 0` or pasted squares, in either case."""
+    symbols = _PADDING.sub("", _INVISIBLE.sub("", text)).lower()
+    if len(symbols) != 5:
+        raise InputError(f"{text!r} is not five tiles, but {len(symbols)}")
+    for notation in _NOTATIONS:
+        if notation.keys() >= set(symbols):
+            return "".join(notation[symbol] for symbol in symbols)
+    raise InputError(
+        f"{text!r} is not five tiles: write green, yellow and grey as g y b, as M o _, as 2 1 0 "
+        "or as squares, and keep to one of these in a row"
+    )
+
+
+def are_tiles(text: str) -> bool:
+    try:
+        return bool(read_tiles(text))
+    except InputError:
+        return False
+
+
+def rows_of(texts: Iterable[str | tuple[str, str]]) -> list[str | tuple[str, str]]:
+    """The shell splits a row at its spaces and quotes join several, so only the content counts."""
+    rows: list[str | tuple[str, str]] = []
+    for text in texts:
+        if not isinstance(text, str):
+            rows.append(text)
+            continue
+        for piece in _PIECE.findall(_INVISIBLE.sub("", text)):
+            if rows and isinstance(rows[-1], str) and _continues(rows[-1], piece):
+                rows[-1] += f" {piece}"
+            else:
+                rows.append(piece)
+    return rows
+
+
+def _continues(row: str, piece: str) -> bool:
+    """Whether the piece is the row's tiles, or one of them."""
+    is_whole_row = all(split_row(piece))
+    lacks_tiles = not split_row(row)[1]
+    return not is_whole_row and (lacks_tiles or len(piece) == 1)
+
+
+def split_row(row: str) -> tuple[str, str]:
+    """The guess and the tiles of `crane:bbybg` or `crane bbybg`, unchecked. Either may be empty."""
+    match = _ROW.fullmatch(row)
+    assert match
+    return match[1], match[2]

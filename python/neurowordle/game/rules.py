@@ -1,0 +1,80 @@
+"""The rules of the game, as the solvers and the network play by them.
+
+A board is a sequence of (guess, tiles) rows, such as `WordleGrid.board`, with tiles in either
+notation. It may be of any length.
+"""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from neurowordle import _native
+from neurowordle._native import feedback, parse_tiles, tiles_of_pattern, with_overflow
+from neurowordle.game.words import WordSource, load_answers, load_guesses
+from neurowordle.system.device import select_device
+from neurowordle.system.errors import InputError
+from neurowordle.system.memory import SPARE, free_host_bytes
+
+__all__ = [
+    "Board",
+    "candidates",
+    "feedback",
+    "hard_mode_guesses",
+    "is_informative",
+    "is_legal_in_hard_mode",
+    "parse_tiles",
+    "pattern_table",
+    "tiles_of_pattern",
+    "with_overflow",
+]
+
+Board = Sequence[tuple[str, str]]
+
+
+def candidates(board: Board, words: Iterable[str]) -> tuple[str, ...]:
+    """The words that would have given every row its tiles, in their own order."""
+    return tuple(_native.consistent_words(board, _listed(words)))
+
+
+def hard_mode_guesses(board: Board, words: Iterable[str]) -> tuple[str, ...]:
+    """The words that keep every green in place and use every letter that was shown."""
+    return tuple(_native.hard_mode_words(board, _listed(words)))
+
+
+def is_legal_in_hard_mode(guess: str, board: Board) -> bool:
+    return bool(hard_mode_guesses(board, [guess]))
+
+
+def is_informative(guess: str, remaining: Iterable[str]) -> bool:
+    """Whether the guess can tell anything new: its tiles differ among the words that remain."""
+    return len({feedback(guess, word) for word in remaining}) > 1
+
+
+def pattern_table(
+    guesses: WordSource = "original", answers: WordSource = "original", threads: int | None = None
+) -> NDArray[np.uint8]:
+    """The pattern of every pair, as [guess, answer], in the order of the lists.
+
+    A pattern is the sum of 3**position times 0 for green, 1 for yellow or 2 for grey, so 0 is a
+    win. `tiles_of_pattern` spells one out.
+    """
+    device = select_device("cpu", threads)
+    guess_words, answer_words = load_guesses(guesses), load_answers(answers)
+    require_room_for_patterns(len(guess_words), len(answer_words))
+    return _native.pattern_table(guess_words, answer_words, device.threads, device.name)
+
+
+def require_room_for_patterns(guesses: int, answers: int) -> None:
+    needed, free = guesses * answers + SPARE, free_host_bytes()
+    if needed > free:
+        raise InputError(
+            f"the patterns of {guesses:,} guesses and {answers:,} answers need "
+            f"{needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free; use shorter lists"
+        )
+
+
+def _listed(words: Iterable[str]) -> tuple[str, ...]:
+    if isinstance(words, str):
+        raise InputError(f"give a list of words, such as load_answers() makes, not {words!r}")
+    return tuple(words)

@@ -1,0 +1,1 @@
+"""The neural network: one model, a population of them, and their speed."""

@@ -1,0 +1,257 @@
+"""Genomes that stay on a device, to be evaluated and bred there."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from neurowordle import _native
+from neurowordle.genome import LAYERS, Halves, genome_size
+from neurowordle.network.gpu_arrays import gpu_interface, locate
+from neurowordle.network.model import Mask, Model
+from neurowordle.system.device import Device, DeviceChoice, as_device
+from neurowordle.system.errors import InputError
+from neurowordle.system.memory import Footprint, require_room
+
+Crossover = Literal["blend", "weight", "neuron", "layer"]
+
+SEGMENTS = len(LAYERS) + 1
+
+
+@dataclass(frozen=True)
+class Games:
+    """Every move of every game. The first two axes are [genomes, games]."""
+
+    guesses: NDArray[np.uint8]
+    """How many the game took; 7 if it was lost."""
+    actions: NDArray[np.int16]
+    """Each of six turns' action; -1 for no move, and -2 for an opener outside the actions."""
+    patterns: NDArray[np.uint8]
+    """Each turn's tiles: the sum of 3**position times 0 (green), 1 (yellow) or 2 (grey)."""
+
+
+@dataclass(frozen=True)
+class Results:
+    """Raw figures of an evaluation, one row for each genome."""
+
+    histogram: NDArray[np.int32]
+    """Games won in 1 to 6 guesses, then games lost."""
+    wins: NDArray[np.int32]
+    total_guesses: NDArray[np.int32]
+    """A lost game counts as 7."""
+    boards: NDArray[np.int32]
+    """Distinct boards that called for a guess."""
+    opener: NDArray[np.int32]
+    """The first guess, numbered as in `Games.actions`."""
+    log_answers_left: NDArray[np.float32]
+    """With `shaping`: log(answers that the opener leaves), summed over the games."""
+    log_rank: NDArray[np.float32]
+    """With `shaping`: log(1 + allowed actions above the answer), summed over later misses."""
+    finite: NDArray[np.bool_]
+    """False if a weight or an activation was not finite. Such a genome loses every game."""
+    games: Games | None
+    boards_by_turn: NDArray[np.int32] = field(
+        default_factory=lambda: np.zeros((0, _native.MAX_TURNS), np.int32)
+    )
+    """Distinct boards that called for each of the six guesses."""
+
+
+class Plan(NamedTuple):
+    """The arguments of `Population.breed`, in full. The first five have a row for each child."""
+
+    children: NDArray[np.int64]
+    parents: NDArray[np.int64]
+    weights: NDArray[np.float32]
+    noise_streams: NDArray[np.int64]
+    noise_scales: NDArray[np.float32]
+    sigma: NDArray[np.float32]
+    decay: NDArray[np.float32]
+    seed: int
+    generation: int
+    crossover: Crossover
+    tail_share: float
+
+    def part(self, rows: NDArray[np.bool_]) -> "Plan":
+        return self._replace(
+            children=self.children[rows],
+            parents=self.parents[rows],
+            weights=self.weights[rows],
+            noise_streams=self.noise_streams[rows],
+            noise_scales=self.noise_scales[rows],
+        )
+
+
+class Population:
+    """`size` numbered slots of genomes, all zeros at first.
+
+    With a `shared_tail`, [actions, 38], a genome is the network alone. Otherwise each ends in a
+    tail of its own. Every method releases the GIL.
+    """
+
+    def __init__(
+        self,
+        size: int,
+        answers: Sequence[str],
+        actions: Sequence[str],
+        *,
+        shared_tail: ArrayLike | None = None,
+        device: Device | DeviceChoice = "auto",
+    ) -> None:
+        self.size = size
+        self.answers = tuple(answers)
+        self.actions = tuple(actions)
+        self.shared_tail = None if shared_tail is None else _halves(shared_tail).copy()
+        self.device = as_device(device)
+        shares_tail = shared_tail is not None
+        self.genome_size = genome_size(0 if shares_tail else len(self.actions))
+        if size < 1:
+            raise InputError(f"a population needs at least one genome, not {size}")
+        require_room(size, lambda n: Footprint(n, len(self.actions), shares_tail), self.device)
+        self._native = _native.Population(
+            self.answers,
+            self.actions,
+            size,
+            self.shared_tail,
+            cuda=self.device.kind == "cuda",
+            threads=self.device.threads,
+            simd=self.device.name,
+        )
+
+    def write(self, slots: ArrayLike, genomes: ArrayLike) -> None:
+        """Stores [slots, genome_size] values, rounded to float16.
+
+        A float16 or float32 GPU array of PyTorch, JAX or CuPy is read where it lies.
+        """
+        slots = _integers(slots, "slots")
+        if interface := gpu_interface(genomes):
+            self._native.write_from_gpu(slots, *locate(interface, (slots.size, self.genome_size)))
+        else:
+            self._native.write(slots, _halves(genomes))
+
+    def read(self, slots: ArrayLike) -> Halves:
+        return self._native.read(_integers(slots, "slots"))
+
+    def finite(self, slots: ArrayLike) -> NDArray[np.bool_]:
+        """Whether all of each genome's weights are. Only such a genome can be a parent."""
+        return self._native.finite(_integers(slots, "slots"))
+
+    def model(
+        self, slot: int, mask: Mask = "repeat", metadata: Mapping[str, str] | None = None
+    ) -> Model:
+        """One genome, with its tail and the actions. The way back is its `genome` or `network`."""
+        genome = self.read([slot])[0]
+        if self.shared_tail is not None:
+            genome = np.concatenate([genome, self.shared_tail.ravel()])
+        return Model(genome, self.actions, mask, metadata or {})
+
+    def breed(
+        self,
+        children: ArrayLike,
+        parents: ArrayLike,
+        *,
+        weights: ArrayLike | None = None,
+        sigma: ArrayLike = 0.0,
+        decay: ArrayLike = 0.0,
+        seed: int = 0,
+        generation: int = 0,
+        noise_streams: ArrayLike | None = None,
+        noise_scales: ArrayLike = 1.0,
+        crossover: Crossover = "blend",
+        tail_share: float = 1.0,
+    ) -> None:
+        """Fills the slots `children` from the slots `parents`, [children, parents of each].
+
+            child = (1 - decay) * sum(weights * parents) + noise_scale * sigma * noise
+
+        `weights` default to the mean. `sigma` and `decay` are one value, or one for each of the
+        five layers and the tail. The noise is standard normal, and depends only on `seed`,
+        `generation` and the child's stream, by default its place in `children`. So a part of a
+        plan, given its streams, builds the same children as the whole.
+
+        The other crossovers ignore `weights`, and take each weight, neuron or layer whole from a
+        parent drawn at random. Each row of the tail mutates with the chance `tail_share`.
+        """
+        children, parents = _integers(children, "children"), _integers(parents, "parents")
+        if not (0 <= seed < 2**64 and 0 <= generation < 2**64):
+            raise InputError("the seed and the generation must be from 0 to 2**64 - 1")
+        if weights is None:
+            weights = children.size / max(parents.size, 1)
+        if noise_streams is None:
+            noise_streams = np.arange(children.size)
+        plan = Plan(
+            children,
+            parents,
+            _spread(weights, parents.shape, "weights"),
+            _integers(noise_streams, "noise_streams"),
+            _spread(noise_scales, children.shape, "noise_scales"),
+            _spread(sigma, (SEGMENTS,), "sigma"),
+            _spread(decay, (SEGMENTS,), "decay"),
+            seed,
+            generation,
+            crossover,
+            tail_share,
+        )
+        self._carry_out(plan)
+
+    def combine(self, slots: ArrayLike, weights: ArrayLike) -> NDArray[np.float32]:
+        """The weighted sum of some genomes, in float32: a gradient estimate, for one."""
+        slots = _integers(slots, "slots")
+        return self._native.combine(slots, _spread(weights, slots.shape, "weights"))
+
+    def evaluate(
+        self,
+        genomes: ArrayLike | None = None,
+        answers: ArrayLike | None = None,
+        *,
+        mask: Mask = "repeat",
+        opener: str | Sequence[str | None] | None = None,
+        action_count: int | None = None,
+        shaping: bool = False,
+        keep_games: bool = False,
+    ) -> Results:
+        """Plays the slots `genomes` against `answers`. Both default to all.
+
+        `answers` are indices into `self.answers`: [games] for all genomes, or [genomes, games].
+        `opener` forces the first guess of all genomes, or of each. Only the first `action_count`
+        actions are played. A genome's result does not depend on the others.
+        """
+        figures, records = self._native.evaluate(
+            np.arange(self.size) if genomes is None else _integers(genomes, "genomes"),
+            np.arange(len(self.answers)) if answers is None else _integers(answers, "answers"),
+            [opener] if opener is None or isinstance(opener, str) else list(opener),
+            len(self.actions) if action_count is None else action_count,
+            mask,
+            shaping,
+            keep_games,
+        )
+        games = Games(**_columns(records)) if keep_games else None
+        return Results(**_columns(figures), games=games)
+
+    def _carry_out(self, plan: Plan) -> None:
+        self._native.breed(*plan)
+
+
+def _columns(records: NDArray[np.void]) -> dict[str, NDArray[Any]]:
+    return {name: records[name] for name in records.dtype.names or ()}
+
+
+def _halves(values: ArrayLike) -> Halves:
+    with np.errstate(over="ignore"):  # what overflows is marked as not finite
+        return np.ascontiguousarray(values, np.float16)
+
+
+def _integers(values: ArrayLike, name: str) -> NDArray[np.int64]:
+    array = np.asarray(values)
+    if array.size and array.dtype.kind not in "iu":
+        raise InputError(f"{name} must be integers, not {array.dtype}")
+    return np.ascontiguousarray(array, np.int64)
+
+
+def _spread(values: ArrayLike, shape: tuple[int, ...], name: str) -> NDArray[np.float32]:
+    try:
+        array = np.array(values, np.float32, order="C")
+        return array if array.shape == shape else np.full(shape, array)
+    except ValueError:
+        raise InputError(f"{name} must be one number, or have shape {list(shape)}") from None

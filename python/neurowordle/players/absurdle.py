@@ -1,0 +1,100 @@
+"""Games of Absurdle."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from neurowordle.game.words import WordSource, load_answers, load_guesses
+from neurowordle.network.model import Mask
+from neurowordle.players.base import Conditions, GameRules, NoMoveError
+from neurowordle.players.loading import PlayerSource, load_player
+from neurowordle.solvers import adversary_reply
+from neurowordle.system.device import Device, DeviceChoice
+from neurowordle.system.errors import InputError
+
+# The game has no limit on turns, but a function that ignores the clues would never finish.
+MOST_PLAYER_TURNS = 100
+
+
+class Absurdle:
+    """Wordle against an adversary, who picks no answer and keeps as many as possible."""
+
+    def __init__(
+        self, answers: WordSource = "original", guesses: WordSource = "original", hard: bool = False
+    ) -> None:
+        self._rules = GameRules(load_answers(answers), load_guesses(guesses), hard)
+        self.board: tuple[tuple[str, str], ...] = ()
+        self.candidates = self._rules.answers
+        self.remaining: tuple[int, ...] = ()
+        """How many candidates each guess left."""
+        self.conditions: Conditions | None = None
+        """Of the player, if one took part."""
+        self.stopped: str | None = None
+        """Why the player gave up."""
+        self.proven: bool | None = None
+        """From `optimal`: whether no win is shorter, from where it took over."""
+
+    @property
+    def guesses(self) -> tuple[str, ...]:
+        return tuple(guess for guess, _ in self.board)
+
+    @property
+    def tiles(self) -> tuple[str, ...]:
+        return tuple(tiles for _, tiles in self.board)
+
+    @property
+    def won(self) -> bool:
+        return "ggggg" in self.tiles
+
+    def play(self, guess: str) -> str:
+        """Makes a guess and returns its tiles. An illegal guess changes nothing."""
+        if self.won:
+            raise InputError(f"the game was won before {guess!r}")
+        word = self._rules.checked(guess, self.board)
+        return self._add(word)
+
+    def finish(
+        self, player: PlayerSource, mask: Mask | None = None, device: Device | DeviceChoice = "cpu"
+    ) -> None:
+        """Lets a player go on from here, until it wins or has no guess."""
+        rules = self._rules
+        loaded = load_player(player, rules.answers, rules.guesses, rules.hard, mask, device)
+        self.conditions = loaded.conditions
+        try:
+            while not self.won:
+                if len(self.board) >= MOST_PLAYER_TURNS:
+                    raise NoMoveError(f"the player has not won in {MOST_PLAYER_TURNS} guesses")
+                self._add(loaded.choose_in_absurdle(self.board, self.candidates))
+        except NoMoveError as reason:
+            self.stopped = str(reason)
+        self.proven = loaded.proved_shortest
+
+    def as_json(self) -> dict[str, Any]:
+        game = {"guesses": self.guesses, "tiles": self.tiles, "remaining": self.remaining}
+        conditions = self.conditions.as_json() if self.conditions else {}
+        proof = {} if self.proven is None else {"proven": self.proven}
+        return game | {"won": self.won, "stopped": self.stopped} | proof | conditions
+
+    def _add(self, guess: str) -> str:
+        tiles, self.candidates = adversary_reply(guess, self.candidates)
+        self.board += ((guess, tiles),)
+        self.remaining += (len(self.candidates),)
+        return tiles
+
+
+def absurdle(
+    moves: Iterable[str] | str = (),
+    player: PlayerSource | None = None,
+    *,
+    answers: WordSource = "original",
+    guesses: WordSource = "original",
+    hard: bool = False,
+    mask: Mask | None = None,
+    device: Device | DeviceChoice = "cpu",
+) -> Absurdle:
+    """Plays the given guesses, then lets the player finish. The game returned can be played on."""
+    game = Absurdle(answers, guesses, hard)
+    for guess in [moves] if isinstance(moves, str) else moves:
+        game.play(guess)
+    if player is not None:
+        game.finish(player, mask, device)
+    return game

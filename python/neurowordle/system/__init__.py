@@ -1,0 +1,1 @@
+"""The machine: its devices, its memory, files on disk and signals."""

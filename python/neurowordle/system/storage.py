@@ -1,0 +1,88 @@
+"""Our safetensors files: tagged with a format and a version, and never left half written."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
+
+from neurowordle.system.errors import InputError
+
+Tensors = dict[str, NDArray[Any]]
+
+FORMAT_VERSION = "1"
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """A failed write, as on a full disk, does not say by itself which file it was."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """After a crash or a full disk, `path` holds the old content or the new, whole."""
+    if path.exists() and not path.is_file():  # a pipe or a device, which must not be replaced
+        path.write_bytes(content)
+        return
+    target = path.resolve()  # a link stays a link
+    partial = target.with_name(f".{target.name}.partial")
+    with naming(path):
+        try:
+            with partial.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+def require_writable(path: Path, kind: str, inputs: Iterable[str | os.PathLike[str]]) -> None:
+    """Checked first, since the work may take long."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(
+            f"can't save the {kind} as {path}: it must be a file in an existing folder"
+        )
+    if any(path.exists() and Path(name).exists() and path.samefile(name) for name in inputs):
+        raise InputError(f"saving the {kind} as {path} would overwrite an input")
+
+
+def save_tensors(path: Path, kind: str, tensors: Tensors, metadata: Mapping[str, str]) -> None:
+    # safetensors would scramble an array that is not contiguous.
+    contiguous = {name: np.ascontiguousarray(tensor) for name, tensor in tensors.items()}
+    tagged = {**metadata, "format": f"neurowordle-{kind}", "version": FORMAT_VERSION}
+    write_atomically(path, safetensors.numpy.save(contiguous, tagged))
+
+
+def load_tensors(path: Path, kind: str) -> tuple[Tensors, dict[str, str]]:
+    """The tensors, and the metadata less the format and version, which are checked."""
+    if not path.is_file():
+        raise InputError(f"there is no {kind} file at {path}")
+    try:
+        with safe_open(path, "np") as file:
+            metadata = dict(file.metadata() or {})
+            check_format(path, kind, metadata)
+            return {name: file.get_tensor(name) for name in file.offset_keys()}, metadata
+    except SafetensorError as error:
+        raise InputError(f"{path} is cut off, or is not a safetensors file ({error})") from None
+    except (TypeError, AttributeError) as error:  # bf16 and fp8, which NumPy lacks
+        raise InputError(f"{path} holds a tensor that is not float16 ({error})") from None
+
+
+def check_format(path: Path, kind: str, metadata: dict[str, Any]) -> None:
+    """Takes the format and version out of the metadata, and refuses any that we can't read."""
+    name, version = metadata.pop("format", None), metadata.pop("version", None)
+    if name != f"neurowordle-{kind}":
+        raise InputError(f"{path} is not a neurowordle {kind}: its format is {name!r}")
+    if version != FORMAT_VERSION:
+        raise InputError(
+            f"{path} has format version {version!r}; this release reads version {FORMAT_VERSION}"
+        )

@@ -1,0 +1,75 @@
+"""The network as a PyTorch module."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from neurowordle import stages
+from neurowordle._native import MAX_TURNS
+from neurowordle.game.rules import Board
+from neurowordle.genome import LAYERS, TAIL_SIZE, genome_size, tensor_views
+from neurowordle.network.model import Mask, Model
+from neurowordle.system.errors import InputError
+
+TURN_SLOTS = MAX_TURNS - 1
+FEATURES = LAYERS[0].inputs
+
+
+class Network(nn.Module):
+    """Scores every action on a batch of boards. Its `state_dict` has the model file's tensors."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self.actions = model.actions
+        layers = [nn.Linear(layer.inputs, layer.outputs) for layer in LAYERS]
+        self.encoder, self.trunk = nn.ModuleList(layers[:2]), nn.ModuleList(layers[2:])
+        self.embedding = _Embedding(model)
+        self.load_state_dict({name: torch.tensor(view) for name, view in model.tensors.items()})
+
+    @staticmethod
+    def features(boards: Sequence[Board]) -> Tensor:
+        """[boards, 5, 145]: each turn's one-hot inputs, oldest first. An empty slot is zeros."""
+        features = np.zeros((len(boards), TURN_SLOTS, FEATURES), np.float32)
+        for slots, board in zip(features, boards, strict=True):
+            if len(board) > TURN_SLOTS:
+                raise InputError(f"the network has {TURN_SLOTS} turn slots, not {len(board)}")
+            for slot, row in enumerate(board):
+                slots[slot] = stages.turn_features(*row)
+        return torch.from_numpy(features)
+
+    def policy(self, features: Tensor) -> Tensor:
+        """[boards, 64]"""
+        filled = features.amax(-1) > 0
+        turns = self.encoder[1](self.encoder[0](features[filled]).relu())
+        slots = turns.new_zeros(*filled.shape, turns.shape[-1]).index_put((filled,), turns)
+        hidden = torch.cat([~filled[:, :1], slots.flatten(1)], 1)
+        for layer in self.trunk[:-1]:
+            hidden = layer(hidden).relu()
+        return self.trunk[-1](hidden)  # type: ignore[no-any-return]
+
+    def forward(self, features: Tensor) -> Tensor:
+        """[boards, actions], before any mask."""
+        return self.embedding.scores(self.policy(features))
+
+    def to_model(self, mask: Mask = "repeat", metadata: Mapping[str, str] | None = None) -> Model:
+        """Rounded to float16."""
+        genome = np.empty(genome_size(len(self.actions)), np.float16)
+        views = tensor_views(genome)
+        for name, tensor in self.state_dict().items():
+            views[name][...] = tensor.half().cpu().numpy()
+        return Model(genome, self.actions, mask, metadata or {})
+
+
+class _Embedding(nn.Module):
+    fixed: Tensor
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        whole = torch.from_numpy(stages.output_embedding(model.genome, model.actions))
+        self.register_buffer("fixed", whole[:, :-TAIL_SIZE], persistent=False)
+        self.tail = nn.Parameter(whole[:, -TAIL_SIZE:].clone())
+
+    def scores(self, policy: Tensor) -> Tensor:
+        return policy @ torch.cat([self.fixed, self.tail], 1).T
