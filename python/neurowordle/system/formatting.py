@@ -1,0 +1,9 @@
+"""Figures as people read them."""
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    """A share from 0 to 1. Rounding never makes it look like all or none when it is not."""
+    step = 10.0 ** -(decimals + 2)
+    if 0 < share < step:
+        return f"<{step:.{decimals}%}"
+    return f"{min(share, 1 - step) if share < 1 else share:.{decimals}%}"
