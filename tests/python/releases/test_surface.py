@@ -1,8 +1,11 @@
 """What programs may rely on: public names and signatures, flags, and JSON keys.
 
-Every line of surface.txt must stay true. To add to the surface on purpose, add its lines.
+Every line of surface.txt must stay true. To add to the surface on purpose, add its lines: a
+function that gains an optional argument gets a second line. A new setting needs none until it is
+released, since its declaration already says that it is public.
 """
 
+import ast
 import inspect
 import json
 import re
@@ -13,12 +16,14 @@ from pathlib import Path
 import pytest
 import typer
 
+import neurowordle as nw
 from neurowordle.cli import app
 
 PINNED = Path(__file__).with_name("surface.txt").read_text().splitlines()
 MODULES = {"": "numpy", ".environment": "gymnasium", ".training": "torch"} | dict.fromkeys(
     [".genome", ".rules", ".solvers", ".stages"], "numpy"
 )
+SETTINGS = (nw.Settings, nw.Imitation, nw.Reinforcement)
 RUN = "--out run --sample 20 --held-out 0.2 --generations 1 --device cpu"
 COMMANDS = [
     f"evolve {RUN}",
@@ -84,16 +89,66 @@ def pinned(prefix):
     return {line for line in PINNED if line.startswith(prefix)}
 
 
+def arguments_of(line):
+    """Those that may be given by position, and by name alone. Each is (name, default or None)."""
+    listed = re.sub(r"<[^<>]*>", lambda found: repr(found[0]), line[line.index("(") :])
+    arguments = ast.parse(f"def f{listed}: ...").body[0].args
+
+    def paired(names, defaults):
+        padded = [None] * (len(names) - len(defaults)) + defaults
+        return [(n.arg, d and ast.unparse(d)) for n, d in zip(names, padded, strict=True)]
+
+    by_name = paired(arguments.kwonlyargs, arguments.kw_defaults)
+    by_name += [(rest.arg, "*") for rest in (arguments.vararg, arguments.kwarg) if rest]
+    return paired(arguments.posonlyargs + arguments.args, arguments.defaults), by_name
+
+
+def serves(new, old):
+    """Whether every call that the old line allows means the same under the new one."""
+    if new == old or "(" not in old or not new.startswith(old[: old.index("(") + 1]):
+        return new == old
+    (new_placed, new_named), (old_placed, old_named) = arguments_of(new), arguments_of(old)
+    added = {*new_placed, *new_named} - {*old_placed, *old_named}
+    return (
+        new_placed[: len(old_placed)] == old_placed
+        and {*old_named} <= {*new_placed, *new_named}
+        and all(default for _, default in added)
+    )
+
+
+@pytest.mark.parametrize(
+    ("new", "is_kept"),
+    [
+        ("f(a, b=1, c=2, *, d=3, e=None)", True),
+        ("f(a, b=1, d=3)", True),
+        ("f(a, c=2, b=1, *, d=3)", False),
+        ("f(a, b=2, *, d=3)", False),
+        ("f(a, b=1)", False),
+        ("f(a, b=1, *, d=3, e)", False),
+        ("ff(a, b=1, *, d=3)", False),
+    ],
+)
+def test_only_optional_arguments_may_be_added(new, is_kept):
+    assert serves(new, "f(a, b=1, *, d=3)") == is_kept
+
+
 @pytest.mark.parametrize("suffix", MODULES)
 def test_names_and_signatures(suffix):
     pytest.importorskip(MODULES[suffix])
     others = tuple(f"neurowordle{other}." for other in MODULES if other and not suffix)
     expected = {line for line in pinned(f"neurowordle{suffix}.") if not line.startswith(others)}
-    assert set(names_of(import_module(f"neurowordle{suffix}"))) == expected
+    current = set(names_of(import_module(f"neurowordle{suffix}")))
+    assert not [old for old in expected if not any(serves(new, old) for new in current)]
+    of_settings = tuple(f"neurowordle.{kind.__name__}(" for kind in SETTINGS)
+    assert not [line for line in current - expected if not line.startswith(of_settings)]
 
 
 def test_flags():
-    assert set(flags()) == pinned("flag ")
+    current, expected = set(flags()), pinned("flag ")
+    assert not expected - current
+    names = {field.name.replace("_", "-") for kind in SETTINGS for field in fields(kind)}
+    of_settings = {f"flag {command} --{name}" for command in ("evolve", "train") for name in names}
+    assert not current - expected - of_settings
 
 
 def test_json_keys(cli, tmp_path, monkeypatch):
