@@ -2,6 +2,7 @@
 
 #include "bindings/areas.hpp"
 #include "bindings/conversions.hpp"
+#include "common/simd.hpp"
 #include "population/cpu/backend.hpp"
 #include "population/cuda/backend.hpp"
 
@@ -85,14 +86,6 @@ Array<bool> are_finite(Population& population, const Integers& slot_array) {
   return flags;
 }
 
-Crossover parse_crossover(std::string_view name) {
-  if (name == "blend") return Crossover::kBlend;
-  if (name == "weight") return Crossover::kPerWeight;
-  if (name == "neuron") return Crossover::kPerNeuron;
-  if (name == "layer") return Crossover::kPerLayer;
-  refuse("'", name, "' is not a crossover: use blend, weight, neuron or layer");
-}
-
 void breed(Population& population, const Integers& children, const Integers& parents,
            const Array<float>& weights, const Integers& noise_streams,
            const Array<float>& noise_scales, const Array<float>& sigma, const Array<float>& decay,
@@ -171,7 +164,7 @@ void init_population(py::module_& module) {
   module.def("cuda_workspace_bytes", cuda::workspace_bytes, "genomes"_a, "games"_a,
              "action_count"_a, "shares_tail"_a);
   module.def("cpu_workspace_bytes", cpu::workspace_bytes, "action_count"_a, "games"_a);
-  module.def("simd_levels", cpu::simd_levels);
+  module.def("simd_levels", simd_levels);
 }
 
 }  // namespace neurowordle::bindings

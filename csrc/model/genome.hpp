@@ -37,7 +37,7 @@ using Trunk1 = Layer<Trunk0::kOutputs, 128, Trunk0::kEnd>;
 using Trunk2 = Layer<Trunk1::kOutputs, kPolicySize, Trunk1::kEnd>;
 
 constexpr int kNetworkSize = Trunk2::kEnd;
-static_assert(kNetworkSize == 150'528);
+static_assert(kNetworkSize == 150'528, "stored models have this size");
 
 // The segments of a genome are its five layers and its tail.
 constexpr int kSegmentCount = 6;

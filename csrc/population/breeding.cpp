@@ -2,7 +2,19 @@
 
 #include <algorithm>
 
+#include "common/require.hpp"
+
 namespace neurowordle {
+
+Crossover parse_crossover(std::string_view name) {
+  std::string known;
+  for (size_t index = 0; index < std::size(kCrossoverNames); ++index) {
+    if (name == kCrossoverNames[index]) return Crossover(index);
+    known += index == 0 ? "" : index + 1 == std::size(kCrossoverNames) ? " or " : ", ";
+    known += kCrossoverNames[index];
+  }
+  refuse("'", name, "' is not a crossover: use ", known);
+}
 
 std::vector<int32_t> BreedingPlan::litters() const {
   const auto same_rows = [&](auto table, size_t child) {

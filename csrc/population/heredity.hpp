@@ -2,16 +2,24 @@
 // gene mutates. Like the noise, they follow from the child's stream alone.
 #pragma once
 
+#include <string_view>
+
 #include "common/random.hpp"
 #include "model/genome.hpp"
 
 namespace neurowordle {
 
-// What a child takes whole from one parent. A blend takes a weighted sum of all instead.
+// How a child combines its parents. A blend takes their weighted sum. The others copy each weight,
+// neuron or layer whole from one parent, its donor.
 enum class Crossover { kBlend, kPerWeight, kPerNeuron, kPerLayer };
 
-// A neuron is a unit's incoming weights and its bias, or a word's row of the tail. Each is named by
-// one of its genes.
+// What Python calls each of them, in the same order.
+constexpr std::string_view kCrossoverNames[] = {"blend", "weight", "neuron", "layer"};
+
+Crossover parse_crossover(std::string_view name);
+
+// A neuron is a unit's incoming weights and its bias, or a word's row of the tail. Returns the same
+// number for all the genes of one neuron: the index of its bias, or of the row's first gene.
 NW_INLINE int neuron_of(int gene) {
   if (gene < Encoder0::kEnd) return Encoder0::bias_beside(gene);
   if (gene < Encoder1::kEnd) return Encoder1::bias_beside(gene);
@@ -21,15 +29,21 @@ NW_INLINE int neuron_of(int gene) {
   return gene - (gene - kNetworkSize) % kTailSize;
 }
 
+// Genes that get the same number here come from the same parent.
+NW_INLINE int unit_of(int gene, Crossover crossover) {
+  if (crossover == Crossover::kPerWeight) return gene;
+  if (crossover == Crossover::kPerNeuron) return neuron_of(gene);
+  return segment_of(gene);
+}
+
 class Heredity {
  public:
   NW_INLINE explicit Heredity(const NoiseStream& noise) : keys_(noise.group(kBeyondAnyGenome)) {}
 
-  // Every parent is equally likely.
+  // Which of the parents gives a gene. Each is equally likely.
   NW_INLINE int donor(int gene, Crossover crossover, int parents) const {
-    const int unit = crossover == Crossover::kPerWeight   ? gene
-                     : crossover == Crossover::kPerNeuron ? neuron_of(gene)
-                                                          : segment_of(gene);
+    const int unit = unit_of(gene, crossover);
+    // floor(random / 2^32 * parents), in integers.
     return int(uint64_t{draw(unit, keys_[0], keys_[1])} * uint32_t(parents) >> 32);
   }
 
@@ -42,7 +56,7 @@ class Heredity {
  private:
   static constexpr uint32_t kBeyondAnyGenome = 0xffffffff;
 
-  // A whole Philox block for each gene would cost more than the noise does.
+  // 32 random bits, from a hash. Running Philox for each gene would cost more than the noise does.
   NW_INLINE static uint32_t draw(int unit, uint32_t first_key, uint32_t second_key) {
     return scramble(scramble(uint32_t(unit) + first_key) ^ second_key);
   }

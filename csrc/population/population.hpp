@@ -11,7 +11,7 @@ namespace neurowordle {
 struct Device {
   bool cuda = false;
   int threads = 1;   // on the CPU
-  std::string simd;  // on the CPU: one of cpu::simd_levels(), or empty for the best
+  std::string simd;  // on the CPU: one of simd_levels(), or empty for the best
 };
 
 // Numbered slots that hold genomes on a device. All start as zeros. Bad arguments raise InputError

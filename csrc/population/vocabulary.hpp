@@ -3,7 +3,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "population/action_filter.hpp"
+#include "model/action_filter.hpp"
 
 namespace neurowordle {
 

@@ -4,7 +4,7 @@
 #include <iterator>
 
 #include "common/require.hpp"
-#include "population/cpu/backend.hpp"
+#include "common/simd.hpp"
 
 namespace neurowordle::solver {
 namespace {
@@ -21,16 +21,7 @@ void sort_distinct(std::vector<Word>& words, const char* kind) {
 
 }  // namespace
 
-const Kernels& kernels_for(const std::string& simd) {
-  const std::vector<std::string> levels = cpu::simd_levels();
-  const std::string& level = simd.empty() ? levels.front() : simd;
-  require(std::ranges::count(levels, level) > 0, "this processor has no SIMD level '", simd, "'");
-#ifdef NEUROWORDLE_X86_KERNELS
-  if (level == "avx512") return avx512::kKernels;
-  if (level == "avx2") return avx2::kKernels;
-#endif
-  return portable::kKernels;
-}
+const Kernels& kernels_for(const std::string& simd) { return NW_KERNELS_OF_LEVEL(simd); }
 
 Lexicon::Lexicon(std::vector<Word> answers, std::vector<Word> guesses, bool hard,
                  const std::string& simd)

@@ -1,6 +1,5 @@
 // The arena's GPU half in a build without nvcc.
-#include "common/require.hpp"
-#include "population/cuda/backend.hpp"
+#include "common/cuda/status.hpp"
 #include "training/gpu_costs.hpp"
 
 namespace neurowordle::training {

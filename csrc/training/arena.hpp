@@ -4,7 +4,7 @@
 #include <mutex>
 #include <string>
 
-#include "population/action_filter.hpp"
+#include "model/action_filter.hpp"
 #include "solver/kernels.hpp"
 #include "training/gpu_costs.hpp"
 

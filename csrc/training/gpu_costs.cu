@@ -1,9 +1,11 @@
 // What each action costs on each board.
 //
-// blockIdx.x is the board, and blockIdx.y a run of 512 actions. A thread takes one action at a
-// time, and deals the board's candidates into its own 243 buckets (30 KB of shared memory a block).
-#include "common/require.hpp"
-#include "population/cuda/exchange.cuh"
+// Shapes: [boards] lists of candidates and [answers, actions] patterns give [boards, actions]
+// costs. Threads: blockIdx.x is the board, and blockIdx.y a run of 512 actions. A thread takes one
+// action
+//   at a time, and sorts the board's candidates into buckets by pattern.
+// Shared memory: 30 KB, for each thread's 243 bucket sizes.
+#include "common/cuda/runtime.cuh"
 #include "training/gpu_costs.hpp"
 
 namespace neurowordle::training {
@@ -78,8 +80,7 @@ class CudaCosts final : public GpuCosts {
 
 std::unique_ptr<GpuCosts> make_gpu_costs(std::span<const Word> actions,
                                          std::span<const uint8_t> patterns, int width, Mask mask) {
-  const cuda::Status gpu = cuda::status();
-  require(gpu.usable(), "no GPU can be used: ", gpu.problem);
+  cuda::require_gpu();
   return std::make_unique<CudaCosts>(actions, patterns, width, mask);
 }
 

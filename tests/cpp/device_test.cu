@@ -1,5 +1,5 @@
 // The rules, the plain model and the arena, run on the GPU.
-#include "population/cuda/runtime.cuh"
+#include "common/cuda/runtime.cuh"
 #include "support/arena_boards.hpp"
 #include "support/fixtures.hpp"
 #include "support/harness.hpp"

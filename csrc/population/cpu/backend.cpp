@@ -4,35 +4,12 @@
 
 #include "common/parallel.hpp"
 #include "common/require.hpp"
+#include "common/simd.hpp"
 #include "population/cpu/breed.hpp"
 #include "population/cpu/tree.hpp"
 
 namespace neurowordle::cpu {
 namespace {
-
-std::vector<const Kernels*> supported_kernels() {
-  std::vector<const Kernels*> supported;
-#ifdef NEUROWORDLE_X86_KERNELS
-  const bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-  if (has_avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
-      __builtin_cpu_supports("avx512vnni")) {
-    supported.push_back(&avx512::kKernels);
-  }
-  if (has_avx2) supported.push_back(&avx2::kKernels);
-#endif
-  supported.push_back(&portable::kKernels);
-  return supported;
-}
-
-const Kernels& kernels_for(const std::string& simd) {
-  std::string names;
-  for (const Kernels* kernels : supported_kernels()) {
-    if (simd.empty() || simd == kernels->name) return *kernels;
-    names += (names.empty() ? "" : ", ") + std::string(kernels->name);
-  }
-  refuse("this processor has no SIMD level '", simd, "'; it has ", names);
-}
 
 // One thread plays or breeds a whole genome, so results can't depend on the number of threads.
 class CpuBackend final : public Backend {
@@ -120,12 +97,6 @@ class CpuBackend final : public Backend {
 
 }  // namespace
 
-std::vector<std::string> simd_levels() {
-  std::vector<std::string> names;
-  for (const Kernels* kernels : supported_kernels()) names.push_back(kernels->name);
-  return names;
-}
-
 size_t workspace_bytes(int action_count, int games) {
   const size_t per_action = (kPolicySize + kPolicyPairs + kBatch + 1) * sizeof(float);
   const size_t per_game = 2 * (Trunk0::kOutputs * sizeof(float) + 2 * sizeof(Position));
@@ -135,7 +106,7 @@ size_t workspace_bytes(int action_count, int games) {
 std::unique_ptr<Backend> make_backend(const PopulationSpec& spec, int threads,
                                       const std::string& simd) {
   require(threads > 0, "there must be at least one thread");
-  return std::make_unique<CpuBackend>(spec, threads, kernels_for(simd));
+  return std::make_unique<CpuBackend>(spec, threads, NW_KERNELS_OF_LEVEL(simd));
 }
 
 }  // namespace neurowordle::cpu

@@ -6,9 +6,6 @@
 
 namespace neurowordle::cpu {
 
-// The SIMD levels that this processor runs, best first: "avx512", "avx2", "portable".
-std::vector<std::string> simd_levels();
-
 // The most that one thread holds while it evaluates.
 size_t workspace_bytes(int action_count, int games);
 

@@ -3,11 +3,16 @@
 
 #include <span>
 
-#include "population/action_filter.hpp"
+#include "model/action_filter.hpp"
 #include "population/cpu/aligned_vector.hpp"
 #include "population/cpu/kernels.hpp"
 
 namespace neurowordle::cpu {
+
+static_assert(Encoder0::kOutputs % kPanel == 0 && Encoder1::kOutputs % kPanel == 0 &&
+                  Trunk0::kOutputs % kPanel == 0 && Trunk1::kOutputs % kPanel == 0 &&
+                  Trunk2::kOutputs % kPanel == 0,
+              "the kernels work on whole panels of outputs");
 
 // Boards that go through the network together: their activations stay in cache.
 constexpr int kBatch = 8 * kRowGroup;

@@ -6,9 +6,6 @@
 
 #include "population/cpu/simd.hpp"
 
-#define NW_QUOTE(name) #name
-#define NW_NAME_OF(macro) NW_QUOTE(macro)
-
 namespace neurowordle::cpu::NEUROWORDLE_SIMD {
 namespace {
 
@@ -210,19 +207,8 @@ void mutate(const float* inherited, float keep, const float* normals, float sigm
 
 }  // namespace
 
-const Kernels kKernels = {NW_NAME_OF(NEUROWORDLE_SIMD),
-                          pack,
-                          multiply<float>,
-                          multiply<Pair>,
-                          dot,
-                          quantise,
-                          relu,
-                          blend,
-                          hide,
-                          highest,
-                          find_between,
-                          count_above,
-                          draw_normals,
-                          mutate};
+const Kernels kKernels = {pack,        multiply<float>, multiply<Pair>, dot,     quantise,
+                          relu,        blend,           hide,           highest, find_between,
+                          count_above, draw_normals,    mutate};
 
 }  // namespace neurowordle::cpu::NEUROWORDLE_SIMD

@@ -32,8 +32,6 @@ struct Product {
 
 // Every count is a multiple of 64.
 struct Kernels {
-  const char* name;
-
   // Converts a [inputs, outputs] matrix into panels.
   void (*pack)(const Half* weights, int inputs, int outputs, float* panels);
   void (*multiply)(const Product<float>& product);

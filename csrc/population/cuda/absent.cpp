@@ -4,8 +4,6 @@
 
 namespace neurowordle::cuda {
 
-Status status() { return {"", "neurowordle was built without CUDA, which needs nvcc"}; }
-size_t free_bytes() { refuse(status().problem); }
 size_t workspace_bytes(int, int, int, bool) { refuse(status().problem); }
 std::unique_ptr<Backend> make_backend(const PopulationSpec&) { refuse(status().problem); }
 

@@ -1,6 +1,5 @@
 #include "population/cuda/backend.hpp"
 
-#include "common/require.hpp"
 #include "population/cuda/breed.cuh"
 #include "population/cuda/evaluator.cuh"
 #include "population/cuda/exchange.cuh"
@@ -8,25 +7,12 @@
 namespace neurowordle::cuda {
 namespace {
 
-constexpr int kOldestArchitecture = 8;
-
-// Has attributes only on a GPU that this build has code for.
-__global__ void probe_kernel() {}
-
-cudaDeviceProp device_properties() {
-  int device;
-  cudaDeviceProp properties;
-  check(cudaGetDevice(&device));
-  check(cudaGetDeviceProperties(&properties, device));
-  return properties;
-}
-
 class CudaBackend final : public Backend {
  public:
   explicit CudaBackend(const PopulationSpec& spec)
       : genome_size_(spec.genome_size()),
         genomes_{memory_.reserve(spec.size * spec.slot_size()), spec.slot_size()},
-        evaluator_(spec, genomes_, device_properties().multiProcessorCount, stream_) {
+        evaluator_(spec, genomes_, multiprocessor_count(), stream_) {
     check(cudaMemsetAsync(genomes_.genes, 0, spec.size * spec.slot_size() * sizeof(Half), stream_));
   }
 
@@ -78,47 +64,12 @@ class CudaBackend final : public Backend {
 
 }  // namespace
 
-int compiled_architecture() {
-  cudaFuncAttributes attributes;
-  check(cudaFuncGetAttributes(&attributes, probe_kernel));
-  return attributes.ptxVersion;
-}
-
-Status status() {
-  const auto unusable = [](const std::string& problem) {
-    cudaGetLastError();
-    return Status{"", problem};
-  };
-  int count = 0;
-  if (const cudaError_t error = cudaGetDeviceCount(&count)) {
-    int driver = 0;
-    cudaDriverGetVersion(&driver);
-    return unusable(driver == 0 ? "there is no NVIDIA driver" : cudaGetErrorString(error));
-  }
-  const cudaDeviceProp properties = device_properties();
-  const std::string name = properties.name;
-  if (properties.major < kOldestArchitecture)
-    return unusable("the " + name + " is older than sm_80");
-  cudaFuncAttributes attributes;
-  if (const cudaError_t error = cudaFuncGetAttributes(&attributes, probe_kernel)) {
-    return unusable("the " + name + " can't be started: " + cudaGetErrorString(error));
-  }
-  return {name, ""};
-}
-
-size_t free_bytes() {
-  size_t free, total;
-  check(cudaMemGetInfo(&free, &total));
-  return free;
-}
-
 size_t workspace_bytes(int genomes, int games, int action_count, bool shares_tail) {
   return Evaluator::workspace_bytes(genomes, games, action_count, shares_tail);
 }
 
 std::unique_ptr<Backend> make_backend(const PopulationSpec& spec) {
-  const Status gpu = status();
-  require(gpu.usable(), "no GPU can be used: ", gpu.problem);
+  require_gpu();
   return std::make_unique<CudaBackend>(spec);
 }
 

@@ -1,14 +1,21 @@
-// Mixes parents and adds noise. A thread makes eight genes of one litter: a 16-byte load from each
-// parent, one draw from the noise stream, and a store for each child.
+// Mixes parents and adds noise. A litter is the children that share parents and a noise stream.
 //
-// blockIdx.x is the litter and varies fastest, so all read the same stretch of the parents at about
-// the same time, and it comes from memory once.
+// Shapes: [parents of each, genes] becomes [children of the litter, genes], for each litter.
+// Threads: a thread makes eight genes of one litter, with a 16-byte load from each parent, one draw
+//   from the noise stream and a store for each child. blockIdx.x is the litter and varies fastest,
+//   so that all blocks read the same stretch of the parents at about the same time.
+// Shared memory: none.
 #include "population/cuda/breed.cuh"
 
 namespace neurowordle::cuda {
 namespace {
 
 constexpr int kThreads = 256;
+
+static_assert(Encoder0::kEnd % kGenesPerThread == 0 && Encoder1::kEnd % kGenesPerThread == 0 &&
+                  Trunk0::kEnd % kGenesPerThread == 0 && Trunk1::kEnd % kGenesPerThread == 0 &&
+                  Trunk2::kEnd % kGenesPerThread == 0,
+              "a thread's genes must lie in one layer, since they share one sigma");
 
 // A BreedingPlan's arrays, on the device.
 struct Arrays {

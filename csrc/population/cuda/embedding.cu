@@ -1,5 +1,8 @@
-// A block writes one tile, and blockIdx.y is the table. A thread writes two neighbouring values at
-// a time, so a warp writes one action.
+// Builds the output embedding from the actions' letters and a tail.
+//
+// Shapes: [actions, 38] of tail becomes [actions / 64] tiles of 64 x 64, for each table.
+// Threads: a block writes one tile, and blockIdx.y is the table. A warp writes one action at a
+// time. Shared memory: none.
 #include "population/cuda/embedding.cuh"
 
 namespace neurowordle::cuda {

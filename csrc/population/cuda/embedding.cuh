@@ -2,11 +2,15 @@
 // and padded with zeros to whole blocks of actions.
 #pragma once
 
-#include "population/action_filter.hpp"
-#include "population/cuda/runtime.cuh"
+#include "common/cuda/runtime.cuh"
+#include "model/action_filter.hpp"
 #include "population/cuda/shared_tile.cuh"
 
 namespace neurowordle::cuda {
+
+static_assert(kPolicySize == kTile, "an action's embedding is one row of a tile");
+static_assert(kAlphabetSize % 2 == 0, "embedding.cu reads the tail two values at a time");
+static_assert(kActionBlock == 2 * kTile, "score.cu takes a block of actions as a TilePair");
 
 constexpr int kTilesPerBlock = kActionBlock / kTile;
 constexpr int kLaneActions = kTile / 4;  // whose scores one lane sees

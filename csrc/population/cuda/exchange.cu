@@ -1,6 +1,9 @@
+// Copies genomes in from another library's array, and adds genomes up.
+//
+// Shapes: copy_kernel takes [genomes, genes] to slots, and combine_kernel takes slots to [genes].
+// Threads: a block copies one genome, or adds up 256 genes of all the genomes.
+// Shared memory: 16 KB in combine_kernel, for the partial sums of its 16 warps.
 #include "population/cuda/exchange.cuh"
-
-#include "common/require.hpp"
 
 namespace neurowordle::cuda {
 namespace {
@@ -43,16 +46,6 @@ __global__ void combine_kernel(const Slots genomes, const int32_t* slots, const 
 }
 
 }  // namespace
-
-void await_producer(const void* array) {
-  int device;
-  cudaPointerAttributes attributes;
-  check(cudaGetDevice(&device));
-  check(cudaPointerGetAttributes(&attributes, array));
-  require(attributes.type != cudaMemoryTypeUnregistered && attributes.device == device,
-          "the array is not on the population's GPU");
-  check(cudaDeviceSynchronize());  // the array's stream is unknown
-}
 
 void copy_in(const DeviceArray& array, int genome_size, const int32_t* slots, int count,
              Slots genomes, int32_t* faulty, const Stream& stream) {

@@ -6,9 +6,6 @@
 
 namespace neurowordle::cuda {
 
-// Waits for whoever made the array, and refuses one that isn't on our GPU.
-void await_producer(const void* array);
-
 // Row i of `array` goes to slots[i], and sets `faulty[i]` if a value is not finite as a half.
 void copy_in(const DeviceArray& array, int genome_size, const int32_t* slots, int count,
              Slots genomes, int32_t* faulty, const Stream& stream);

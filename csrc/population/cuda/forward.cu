@@ -1,9 +1,13 @@
 // Boards to policy vectors, on tensor cores.
 //
-// A block takes 128 nodes of one genome at one depth, 16 to a warp. Activations stay in registers,
-// and the genome streams past them (81 KB of shared memory). Only a node's latest turn is encoded;
-// the earlier ones are read from its ancestors, which moves far fewer bytes than inheriting trunk
-// sums would.
+// Shapes: a node's latest turn, 145 -> 128 -> 64, then its turns' encodings, 321 -> 256 -> 128
+// -> 64. Threads: a block takes 128 nodes of one genome at one depth, 16 to a warp. Activations
+// stay in
+//   registers, and the genome's weights stream past them.
+// Shared memory: 81 KB, of which 49 hold weights and 32 hold half of the widest layer.
+//
+// Only a node's latest turn is encoded. The earlier encodings are read from its ancestors, which
+// moves far fewer bytes than inheriting the trunk's sums would.
 #include "population/cuda/pass.cuh"
 #include "population/cuda/products.cuh"
 #include "population/cuda/weight_stream.cuh"
@@ -13,6 +17,16 @@ namespace {
 
 constexpr int kThreads = 256;
 constexpr int kNodesPerBlock = kThreads / kWarpSize * kFragmentRows;
+
+// The code below spells out how many tiles each layer has.
+static_assert(Encoder0::kOutputs == 2 * kTile, "encode() holds the hidden layer in two tiles");
+static_assert(Encoder1::kOutputs == kTile, "a turn's encoding is one StoredRow");
+static_assert(Trunk0::kInputs == 1 + kTurnSlots * kTile, "each turn slot is one tile of inputs");
+static_assert(Trunk0::kOutputs == 4 * kTile, "trunk() computes this layer in two halves of 128");
+static_assert(Trunk1::kOutputs == 2 * kTile, "trunk() holds this layer in two tiles");
+static_assert(Trunk2::kOutputs == kTile, "a policy vector is one StoredRow");
+static_assert(kTurnFeatures % kTile != 0, "the last tile of features needs room for the bias");
+static_assert(kAlphabetSize <= 32, "feature_bits() shifts a 32-bit word by a letter");
 
 using Weights = WeightStream<kThreads>;
 
@@ -68,7 +82,9 @@ __device__ __forceinline__ Fragment narrow(Weights& weights, const Wide& input,
   });
 }
 
-// 1 in the columns whose bit is set, and 0 in the others, for each of the lane's two rows.
+// 1 in the columns whose bit is set, and 0 in the others, for each of the lane's two rows:
+//
+//   for (int column = 0; column < 64; ++column) row[column] = half(bits >> column & 1);
 __device__ __forceinline__ Fragment from_bits(uint64_t upper_row, uint64_t lower_row) {
   constexpr uint32_t kEachByte = 0x01010101, kHighByteOfOne = 0x3c;
   return Fragment::of([&](int half, int group) {

@@ -3,9 +3,9 @@
 
 #include <cuda_fp16.h>
 
+#include "common/cuda/runtime.cuh"
 #include "common/half.hpp"
 #include "common/random.hpp"
-#include "population/cuda/runtime.cuh"
 
 namespace neurowordle::cuda {
 

@@ -9,8 +9,8 @@
 // nodes, so their order varies from run to run; no result depends on it.
 #pragma once
 
+#include "common/cuda/runtime.cuh"
 #include "population/backend.hpp"
-#include "population/cuda/runtime.cuh"
 #include "population/cuda/shared_tile.cuh"
 
 namespace neurowordle::cuda {

@@ -13,6 +13,8 @@ __device__ inline int row_of(int lane_row) { return threadIdx.x - lane() + 8 * l
 
 // A board's actions from the lowest up, so that a sweep need look only at the next.
 class PlayedQueue {
+  static_assert(kTurnSlots == 5, "one action is in next_, and four are packed into later_");
+
  public:
   __device__ explicit PlayedQueue(const FixedArray<int16_t, kTurnSlots>& played) {
     uint32_t sorted[kTurnSlots];  // what is no action is negative, and so comes last

@@ -1,10 +1,11 @@
 // Policy vectors times the output embedding, on tensor cores. Scores never leave the registers:
 // a Reducer folds them into each row's best action, or into the rank of its answer.
 //
-// A block takes 256 rows, 32 to a warp, and holds their policy vectors in registers. The embedding
-// streams through shared memory 128 actions at a time, two deep, and each thread works out the mask
-// of one row (36 KB in all). With a shared tail, one block serves rows of many genomes. Blocks take
-// equal shares of all the (rows, actions) pairs, and combine their results by exact atomics.
+// Shapes: [rows, 64] times [64, actions]. A row is a node, or a guess that missed.
+// Threads: a block takes 256 rows, 32 to a warp, and holds their policy vectors in registers. Each
+//   thread works out the mask of one row. With a shared tail, one block serves rows of many
+//   genomes. Blocks take equal shares of the (rows, actions) pairs, and combine results by atomics.
+// Shared memory: 36 KB. The embedding streams through it 128 actions at a time, two deep.
 #include "population/cuda/embedding.cuh"
 #include "population/cuda/pass.cuh"
 #include "population/cuda/products.cuh"
@@ -147,8 +148,11 @@ class AnswerRank {
   // Sums of fp16 products differ by 2^-48 or more, and stay below 2^40.
   static constexpr float kSteep = 0x1p64f;
 
-  // The bits of 1.0 are 127 << 23, and 127 * 383 = 1 modulo 512. So a block's ones are counted in
-  // the top nine bits, and can be moved down to join those of the earlier blocks.
+  // see() adds up the bit patterns of 0.0f and 1.0f as integers. 1.0f is 127 << 23, so after n ones
+  // the top nine bits hold 127 * n % 512. Multiplying by 383 gives n back, since 127 * 383 % 512 is
+  // 1. The low 23 bits hold the count of the earlier blocks. Together the two functions do this:
+  //
+  //   for (const float score : block) count += score > threshold;
   __device__ static uint32_t folded(uint32_t count) {
     return count % (1 << 23) + (count >> 23) * 383 % 512;
   }

@@ -1,4 +1,8 @@
-// Adds finished games up into each genome's result. A block takes one genome.
+// Lists the guesses that missed, and adds finished games up into each genome's result.
+//
+// Shapes: [genomes, games] games become a list of misses, and then [genomes] results.
+// Threads: a block takes one genome, and its threads stride over its games or misses.
+// Shared memory: 1 KB, for the histogram and the number of answers with each pattern.
 #include "population/cuda/genome_block.cuh"
 
 namespace neurowordle::cuda {

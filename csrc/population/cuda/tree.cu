@@ -1,6 +1,8 @@
-// Plays the chosen guesses and grows the trees. A block takes one genome, and its threads stride
-// over that genome's games or nodes. Branches are worked out in shared memory (45 KB), or in global
-// memory for a level that is too wide for it.
+// Plays the chosen guesses and grows the trees.
+//
+// Shapes: [genomes, games] games move from the nodes of one depth to those of the next.
+// Threads: a block takes one genome, and its threads stride over that genome's games or nodes.
+// Shared memory: 45 KB, for the branches of 1,280 nodes. A wider level uses global memory.
 #include <type_traits>
 
 #include "population/cuda/genome_block.cuh"

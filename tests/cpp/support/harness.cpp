@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "population/cpu/backend.hpp"
-#include "population/cuda/backend.hpp"
+#include "common/cuda/status.hpp"
+#include "common/simd.hpp"
 
 namespace neurowordle::test {
 namespace {
@@ -23,7 +23,7 @@ Device chosen_device{.threads = 2};
 int choose_device(const std::string& name) {
   if (name != "cuda") {
     chosen_device.simd = name;
-    if (std::ranges::count(cpu::simd_levels(), name) > 0) return 0;
+    if (std::ranges::count(simd_levels(), name) > 0) return 0;
     std::cout << "skipped: this processor has no " << name << "\n";
     return kSkipped;
   }

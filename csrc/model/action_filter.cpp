@@ -1,4 +1,4 @@
-#include "population/action_filter.hpp"
+#include "model/action_filter.hpp"
 
 namespace neurowordle {
 

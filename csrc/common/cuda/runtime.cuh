@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "population/cuda/backend.hpp"
+#include "common/cuda/status.hpp"
 
 namespace neurowordle::cuda {
 
@@ -41,8 +41,14 @@ __device__ inline void take_turn() {
 #endif
 }
 
-// As in sm_90. It is older than the GPU if the driver has had to compile our kernels.
+// The architecture that the running kernels were compiled for: 90 for sm_90. It is older than the
+// GPU's own if the driver has had to compile them from PTX.
 int compiled_architecture();
+
+int multiprocessor_count();
+
+// Waits until another library has finished writing its array. Refuses one that isn't on our GPU.
+void await_producer(const void* array);
 
 class Stream {
  public:

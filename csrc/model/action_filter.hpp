@@ -16,7 +16,8 @@ struct alignas(16) ActionBits {
   uint32_t words[kWords];
 };
 
-// Every clue is a statement about one letter, and every statement has its set of actions.
+// Every clue is a statement about one letter: "it is at this position", "the word has more than so
+// many of it", or the negation of either. These functions number the statements.
 namespace statement {
 constexpr int kPositive = 2 * kWordLength * kAlphabetSize;
 constexpr int kCount = 2 * kPositive;
@@ -29,7 +30,7 @@ NW_INLINE int negated(int positive) { return kPositive + positive; }
 // The actions that each statement is true of: [blocks, statement::kCount].
 std::vector<ActionBits> tabulate_statements(std::span<const Word> actions);
 
-// A board that calls for a guess, and which actions its guesses were.
+// A board that awaits a guess, with the action index of each guess already on it.
 struct Position {
   Board board;
   FixedArray<int16_t, kTurnSlots> played{{kNoAction, kNoAction, kNoAction, kNoAction, kNoAction}};

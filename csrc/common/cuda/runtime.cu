@@ -1,0 +1,67 @@
+#include "common/cuda/runtime.cuh"
+
+namespace neurowordle::cuda {
+namespace {
+
+constexpr int kOldestArchitecture = 8;
+
+// Has attributes only on a GPU that this build has code for.
+__global__ void probe_kernel() {}
+
+cudaDeviceProp device_properties() {
+  int device;
+  cudaDeviceProp properties;
+  check(cudaGetDevice(&device));
+  check(cudaGetDeviceProperties(&properties, device));
+  return properties;
+}
+
+}  // namespace
+
+int multiprocessor_count() { return device_properties().multiProcessorCount; }
+
+int compiled_architecture() {
+  cudaFuncAttributes attributes;
+  check(cudaFuncGetAttributes(&attributes, probe_kernel));
+  return attributes.ptxVersion;
+}
+
+Status status() {
+  const auto unusable = [](const std::string& problem) {
+    cudaGetLastError();
+    return Status{"", problem};
+  };
+  int count = 0;
+  if (const cudaError_t error = cudaGetDeviceCount(&count)) {
+    int driver = 0;
+    cudaDriverGetVersion(&driver);
+    return unusable(driver == 0 ? "there is no NVIDIA driver" : cudaGetErrorString(error));
+  }
+  const cudaDeviceProp properties = device_properties();
+  const std::string name = properties.name;
+  if (properties.major < kOldestArchitecture)
+    return unusable("the " + name + " is older than sm_80");
+  cudaFuncAttributes attributes;
+  if (const cudaError_t error = cudaFuncGetAttributes(&attributes, probe_kernel)) {
+    return unusable("the " + name + " can't be started: " + cudaGetErrorString(error));
+  }
+  return {name, ""};
+}
+
+size_t free_bytes() {
+  size_t free, total;
+  check(cudaMemGetInfo(&free, &total));
+  return free;
+}
+
+void await_producer(const void* array) {
+  int device;
+  cudaPointerAttributes attributes;
+  check(cudaGetDevice(&device));
+  check(cudaPointerGetAttributes(&attributes, array));
+  require(attributes.type != cudaMemoryTypeUnregistered && attributes.device == device,
+          "the array is not on the population's GPU");
+  check(cudaDeviceSynchronize());  // the array's stream is unknown
+}
+
+}  // namespace neurowordle::cuda
