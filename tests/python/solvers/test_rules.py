@@ -46,7 +46,7 @@ def test_the_pattern_table_follows_the_lists(level: str, monkeypatch: pytest.Mon
 
 
 def test_a_table_that_cannot_fit_is_refused(monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr(rules, "free_host_bytes", lambda: 10**6)
+    monkeypatch.setattr("neurowordle.game.rules.free_host_bytes", lambda: 10**6)
     with pytest.raises(InputError, match="12,972 guesses and 2,315 answers need"):
         rules.pattern_table()
 
