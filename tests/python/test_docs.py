@@ -1,19 +1,26 @@
-"""The manual's examples work as they are printed, though the commands get far smaller budgets."""
+"""The manual is true: its examples run and give what it says, and its links lead somewhere."""
 
+import doctest
 import re
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
 import typer
 
+import neurowordle as nw
 from neurowordle.cli import app
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
+
+# An example that holds such a text needs that optional module.
 EXTRAS = {"neurowordle.training": "torch", "import gymnasium": "gymnasium"}
-BRIEFLY = {
+# Flags that are added to a long command. They win over the manual's own.
+TINY_BUDGETS = {
     "evolve": "--generations 1 --sample 30 --population 32 --device cpu",
     "imitate": "--generations 1 --sample 30 --opener salet --device cpu",
     "reinforce": "--generations 1 --sample 30 --device cpu",
@@ -22,49 +29,129 @@ BRIEFLY = {
 
 
 def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
+    return [text for kind, text in FENCED.findall(page.read_text()) if kind == language]
 
 
-def commands(page):
-    lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
-    typed = [shlex.split(line, comments=True) for line in lines]
-    return [words[1:] for words in typed if words[0] in ("neurowordle", "scripts/run")]
-
-
-def shortened(words):
-    if extra := BRIEFLY.get(words[words[0] == "train"]):
-        return shlex.split(f"{re.sub(r'--seconds [0-9]+', '', shlex.join(words))} {extra}")
-    return words
-
-
-@pytest.mark.parametrize(
-    "code",
-    [
-        pytest.param(code, id=f"{page.name}-{number}")
+def each_block(language, start=""):
+    """Test cases: the manual's blocks in a language. Those that learn are slow."""
+    return [
+        pytest.param(
+            text,
+            id=f"{page.name}-{number}",
+            marks=[pytest.mark.slow] if re.search(r"\.(evolve|train)\(", text) else [],
+        )
         for page in PAGES
-        for number, code in enumerate(blocks(page, "python"))
-    ],
-)
-def test_an_example_runs_and_shows_something(code, tmp_path, monkeypatch, capsys):
+        for number, text in enumerate(blocks(page, language))
+        if text.startswith(start)
+    ]
+
+
+def each_page(wanted=lambda page: True):
+    return [pytest.param(page, id=page.name) for page in PAGES if wanted(page)]
+
+
+def matches(stated, printed):
+    """In what the manual states, `...` stands for any text, and spacing does not count."""
+    flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+    return doctest.OutputChecker().check_output(stated, printed, flags)
+
+
+@pytest.mark.parametrize("code", each_block("python"))
+def test_an_example_gives_what_its_comments_say(code, tmp_path, monkeypatch, capsys):
+    """`# prints: TEXT` states a line of the output, and `# [2, 3]` the shape of an array."""
     for sign, module in EXTRAS.items():
         if sign in code:
             pytest.importorskip(module)
     monkeypatch.chdir(tmp_path)
-    exec(code, {})
-    assert capsys.readouterr().out or "assert" in code
+    exec(code, variables := {})
+    lines = capsys.readouterr().out.splitlines()
+    for stated in re.findall(r"# prints: (.*)", code):
+        assert any(matches(stated, line) for line in lines), f"{stated!r} is not in {lines}"
+    for name, shape in re.findall(r"^(\w+) = .*# (\[[\d, ]+\])$", code, re.MULTILINE):
+        assert str(list(variables[name].shape)) == shape
 
 
-@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize("transcript", each_block("", start="$ neurowordle "))
+def test_a_transcript_is_what_the_command_prints(transcript, cli, monkeypatch):
+    # With time to spare, how much is proven does not depend on the machine's speed.
+    monkeypatch.setattr("neurowordle.assistant.appraisal.DEFAULT_SECONDS", 60)
+    command, _, stated = transcript.partition("\n")
+    outcome = cli(*shlex.split(command)[2:])
+    assert matches(stated, outcome.out or outcome.err)
+
+
+@pytest.mark.parametrize("text", each_block("toml"))
+def test_a_config_starts_a_run(text, cli, tmp_path):
+    (tmp_path / "run.toml").write_text(text)
+    nw.Settings(**nw.read_config(tmp_path / "run.toml"))  # before any flag hides a setting
+    flags = ["--config", tmp_path / "run.toml", *TINY_BUDGETS["evolve"].split()]
+    outcome = cli("evolve", "--out", tmp_path / "run", *flags)
+    assert outcome.status == 0, outcome.err
+
+
+def commands(page):
+    """The arguments of each of a page's neurowordle commands, and the comment after it."""
+    lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
+    typed = [(shlex.split(line, comments=True), line.partition(" # ")[2]) for line in lines]
+    programs = ["neurowordle"], ["scripts/run"]
+    return [(words[1:], comment) for words, comment in typed if words[:1] in programs]
+
+
+def tiny_budget(arguments):
+    return TINY_BUDGETS.get(arguments[1] if arguments[0] == "train" else arguments[0])
+
+
+@pytest.mark.parametrize("page", each_page(commands))
+def test_a_pages_commands_parse_as_printed(page):
+    """The next test overrides some of their flags, so it can't see a mistake in those."""
+    for (name, *arguments), _ in commands(page):
+        typer.main.get_command(app).commands[name].make_context(name, arguments)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", each_page(commands))
 def test_a_pages_commands_run_in_order(page, cli, tmp_path, monkeypatch):
+    # Only the cluster's tests may start Ray. Here a command gets as far as looking for it.
+    assert "ray" not in sys.modules
+    monkeypatch.setitem(sys.modules, "ray", None)
     monkeypatch.chdir(tmp_path)
     for config in Path(shutil.copytree(ROOT / "examples", "examples")).rglob("*.toml"):
         config.write_text(re.sub(r"race_for = \d+", "race_for = 1", config.read_text()))
-    for words in commands(page):
-        if words[0] == "train":
+
+    for arguments, comment in commands(page):
+        if arguments[0] == "train":
             pytest.importorskip("torch")
-        if "--ray" in words:  # only the cluster's tests may start Ray, so these are just parsed
-            command = typer.main.get_command(app).commands[words[0]]
-            assert command.make_context(words[0], words[1:]).params["ray"]
-        else:
-            outcome = cli(*shortened(words))
-            assert outcome.status == 0, f"{shlex.join(words)}: {outcome.err}"
+        line, budget = shlex.join(arguments), tiny_budget(arguments)
+        if budget:
+            line = f"{re.sub(r'--seconds [0-9]+', '', line)} {budget}"
+        outcome = cli(*shlex.split(line))
+        if "--ray" in arguments:
+            assert "pip install 'neurowordle[ray]'" in outcome.refusal()
+            continue
+        assert outcome.status == 0, f"{line}: {outcome.err}"
+        for path in re.findall(r"--(?:out|save-strategy) (\S+)", line):
+            assert Path(path).exists(), line
+        for figure in [] if budget else re.findall(r"\d+,\d{3}", comment):
+            assert figure in outcome.out, line
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", FENCED.sub("", page.read_text()), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", each_page())
+def test_links_lead_to_a_file_and_a_heading(page):
+    for link in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"]+)', FENCED.sub("", page.read_text())):
+        name, _, anchor = link.partition("#")
+        target = page.parent / (name or page.name)
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
+
+
+@pytest.mark.parametrize("page", each_page())
+def test_paths_in_the_checkout_exist(page):
+    in_checkout = r"(?<![\w/])(?:benchmarks|cmake|csrc|examples|python|scripts|tests)/[\w./-]*\w"
+    paths = re.findall(in_checkout, page.read_text())
+    assert [path for path in paths if not (ROOT / path).exists()] == []
