@@ -8,10 +8,10 @@ from neurowordle._native import MAX_WORDS, parse_word
 from neurowordle.system.errors import InputError
 
 DATA = Path(__file__).parents[1] / "data"
-BUNDLED_LISTS = ("original", "nyt")
+BUNDLED_LISTS = ("original", "nyt", "wordlebot")
 
 WordSource = str | os.PathLike[str] | Sequence[str]
-"""`original`, `nyt`, a file's path, or the words themselves."""
+"""`original`, `nyt`, `wordlebot`, a file's path, or the words themselves."""
 
 
 def load_answers(source: WordSource = "original") -> tuple[str, ...]:
@@ -28,7 +28,8 @@ def load_words(source: WordSource, kind: str) -> tuple[str, ...]:
     if not isinstance(source, str | os.PathLike):
         return _distinct(map(_listed_word, source), f"the list of {kind}")
     if source in BUNDLED_LISTS and kind in ("answers", "guesses"):
-        return tuple((DATA / f"{kind}-{source}.txt").read_text("ascii").split())
+        name = "guesses-nyt" if (kind, source) == ("guesses", "wordlebot") else f"{kind}-{source}"
+        return tuple((DATA / f"{name}.txt").read_text("ascii").split())
     from neurowordle.game.word_files import read_list  # most commands start without it
 
     return _distinct(read_list(Path(source), kind), os.fspath(source))

@@ -9,3 +9,10 @@ def test_the_bundled_lists(answers):
     assert dropped == {"agora", "fibre", "lynch", "pupal", "slave", "wench"}
     for words in (answers, guesses, today):
         assert list(words) == sorted(set(words))
+
+
+def test_wordlebots_answers_go_with_the_times_guesses(answers):
+    listed = nw.load_answers("wordlebot")
+    assert len(listed) == len(set(listed)) == 3158
+    assert len(set(answers) - set(listed)) == 13
+    assert set(listed) < set(nw.load_guesses("wordlebot")) == set(nw.load_guesses("nyt"))
