@@ -10,7 +10,7 @@ pytest.importorskip("torch", reason="the baseline needs PyTorch")
 import ablations
 import neurowordle as nw
 import suite
-from measurements import MULTIPLY_ADDS, Bench
+from measurements import Bench
 from pytorch_baseline import Baseline
 
 # fp16 scores tie far more often than fp32 ones.
@@ -18,7 +18,7 @@ TOTAL_TOLERANCE = {"cpu": 2, "cuda": 12}
 
 
 @pytest.mark.parametrize("shares_tail", [True, False])
-@pytest.mark.parametrize("compiled", [False, True])
+@pytest.mark.parametrize("compiled", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_a_baseline_plays_the_same_games(device, evolved, answers, shares_tail, compiled):
     copies = mutated_copies(evolved, 4, answers[::8], device, shares_tail)
     ours = copies.evaluate(np.arange(4)).total_guesses
@@ -41,6 +41,45 @@ def test_the_copies_are_all_different(device, evolved, answers):
     assert (np.diff(genomes, axis=0) != 0).mean() > 0.9
 
 
+@pytest.fixture
+def work_done(monkeypatch):
+    """Each evaluation's Results. The clock moves only with them, by a second for 1,000 games."""
+    done, evaluate = [], nw.Population.evaluate
+
+    def counted(*arguments, **options):
+        done.append(evaluate(*arguments, **options))
+        return done[-1]
+
+    def clock():
+        return sum(results.histogram.sum() for results in done) / 1000
+
+    monkeypatch.setattr(nw.Population, "evaluate", counted)
+    for module in ("measurements", "neurowordle.runs.loop"):
+        monkeypatch.setattr(f"{module}.perf_counter", clock)
+    return done
+
+
+def test_the_speed_of_evaluation_is_of_the_work_that_was_done(device, work_done):
+    row = Bench("evolved", device, 0.1).ours(Case("evaluation", 4, 20))
+    assert row["games_per_second"] == pytest.approx(1000)
+    # A board passes the encoder's second layer and the trunk, and then scores every action.
+    multiply_adds = 128 * 64 + 64 * 256 + 256 * 128 + 128 * 64 + 64 * 2315
+    boards_a_second = 1000 * work_done[-1].boards.sum() / work_done[-1].histogram.sum()
+    assert row["flops"] == pytest.approx(2 * multiply_adds * boards_a_second)
+
+
+def test_the_speed_of_generations_pays_for_the_checks_but_counts_no_game_of_theirs(
+    device, work_done
+):
+    row = Bench("evolved", device, 1).ours(Case("generations", 4, 20))
+    sizes = [results.histogram.sum() for results in work_done]
+    # The first generation warms up, and the closing check comes after the clock's last reading.
+    timed = sizes[sizes.index(80) + 1 : -1]
+    assert max(timed) > 80, "no check fell due"
+    assert row["games_per_second"] == pytest.approx(1000 * 80 * timed.count(80) / sum(timed))
+
+
+@pytest.mark.slow
 def test_the_suite_reports_each_case_beside_the_baseline(device):
     cases = {"evaluation": [Case("evaluation", 4, 20)], "generations": [Case("generations", 4, 20)]}
     report = json.loads(
@@ -48,9 +87,5 @@ def test_the_suite_reports_each_case_beside_the_baseline(device):
     )
     (evaluation,), (generations,) = report["sections"].values()
     for row in (evaluation, generations):
-        assert row["games_per_second"] * row["seconds"] == pytest.approx(80)
         assert row["PyTorch"]["guesses_over_ours"] == pytest.approx(1, abs=0.02)
-    assert MULTIPLY_ADDS == 65536
-    work = 2 * 4 * evaluation["boards"] * (65536 + 64 * 2315)
-    assert evaluation["flops"] * evaluation["seconds"] == pytest.approx(work)
     assert "\n".join(suite.tables(report)).count("| Times PyTorch |") == 2

@@ -17,12 +17,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import neurowordle as nw
-from neurowordle.assistant.board import read_board, words_left
 from neurowordle.genome import genome_size
-from neurowordle.players.base import GameRules
 from neurowordle.runs.folder import RunFolder
 from neurowordle.runs.launch import KINDS
 from neurowordle.runs.task import Task
+from oracle import tiles_for
 
 pytestmark = pytest.mark.filterwarnings("ignore::neurowordle.InputWarning")
 
@@ -50,30 +49,50 @@ def damaged(*samples):
     return st.builds(edited, st.sampled_from(samples), edits)
 
 
-def fuzz(cases, check):
-    def forgiving(case):
-        with suppress(nw.InputError):
-            check(case)
-
-    run = settings(max_examples=1000 if SECONDS else 150, derandomize=not SECONDS)(
-        given(cases)(forgiving)
-    )
-    end = time.monotonic() + SECONDS
+def try_each(cases, attempt):
+    options = settings(max_examples=1000 if SECONDS else 150, derandomize=not SECONDS)
+    run, end = options(given(cases)(attempt)), time.monotonic() + SECONDS
     run()
     while time.monotonic() < end:
         run()
 
 
+def fuzz(cases, parse, check):
+    """`parse(case)` may refuse. If it does not, `check(its result, case)` must pass."""
+    outcomes = set()
+
+    def attempt(case):
+        try:
+            result = parse(case)
+        except nw.InputError:
+            outcomes.add("refused")
+        else:
+            outcomes.add("accepted")
+            check(result, case)
+
+    try_each(cases, attempt)
+    assert outcomes == {"accepted", "refused"}, "the cases must reach both sides of the parser"
+
+
+def saved(path, content):
+    path.write_bytes(content)
+    return path
+
+
+@pytest.mark.slow
 def test_boards():
-    rules = GameRules(WORDS[:3], WORDS, hard=True)
     rows = [f"{guess}:{nw.feedback(guess, answer)} " for guess in WORDS for answer in WORDS]
 
-    def check(text):
-        board = read_board(text, rules)
-        for word in words_left(board, rules)[0]:
-            assert all(nw.feedback(guess, word) == tiles for guess, tiles in board)
+    def parse(text):
+        return nw.suggest(text, "buckets", answers=WORDS[:3], guesses=WORDS, hard=True)
 
-    fuzz(texts(*rows, "gybbb", "Mo_._", "21000", *"🟩🟨⬛⬜\ufe0f\udc80"), check)
+    def check(advice, _):
+        assert advice.candidates
+        for word in advice.candidates:
+            assert all(tiles_for(guess, word) == tiles for guess, tiles in advice.board)
+
+    noise = texts(*rows, "gybbb", "Mo_._", "21000", *"🟩🟨⬛⬜\ufe0f\udc80")
+    fuzz(noise | st.lists(st.sampled_from([*rows, *MARKS]), max_size=4).map("".join), parse, check)
 
 
 def test_word_lists(tmp_path):
@@ -83,28 +102,35 @@ def test_word_lists(tmp_path):
         "My words\nrank,word,notes\n" + "".join(f'1,{word},"a, b"\n' for word in WORDS),
     )
 
-    def check(content):
-        (tmp_path / "list").write_bytes(content)
-        for word in nw.load_answers(tmp_path / "list"):
+    def parse(content):
+        return nw.load_answers(saved(tmp_path / "list", content))
+
+    def check(words, content):
+        assert words
+        for word in words:
             assert re.fullmatch("[a-z]{5}", word)
             assert word.encode() in content.lower()
 
-    fuzz(damaged(*map(str.encode, samples)) | texts().map(str.encode), check)
+    fuzz(damaged(*map(str.encode, samples)) | texts().map(str.encode), parse, check)
 
 
 def test_strategies(tmp_path):
     games = [["crane"], ["crane", "moist"], ["crane", "tenet", "eerie"]]
     samples = "\n".join(map(",".join, games)), json.dumps(games)
 
-    def check(content):
-        (tmp_path / "tree").write_bytes(content)
-        played = nw.evaluate(tmp_path / "tree", answers=WORDS[:3], guesses=WORDS)
+    def parse(content):
+        return nw.evaluate(saved(tmp_path / "tree", content), answers=WORDS[:3], guesses=WORDS)
+
+    def check(played, content):
         assert played.games == 3
-        assert all(len(guesses) <= 6 for guesses in played.strategy.values())
+        for guesses in played.strategy.values():
+            assert len(guesses) <= 6
+            assert all(guess in WORDS and guess.encode() in content.lower() for guess in guesses)
 
-    fuzz(damaged(*map(str.encode, samples)) | texts().map(str.encode), check)
+    fuzz(damaged(*map(str.encode, samples)) | texts().map(str.encode), parse, check)
 
 
+@pytest.mark.slow
 def test_model_metadata(tmp_path):
     path, model = tmp_path / "m.safetensors", nw.Model(np.zeros(genome_size(2), "e"), WORDS[:2])
     tensors = {name: np.ascontiguousarray(tensor) for name, tensor in model.tensors.items()}
@@ -114,13 +140,17 @@ def test_model_metadata(tmp_path):
         lambda changes: safetensors.numpy.save(tensors, good | changes)
     )
 
-    def check(content):
-        path.write_bytes(content)
-        assert nw.evaluate(path, answers=WORDS, guesses=WORDS, device="cpu").games == len(WORDS)
+    def parse(content):
+        played = nw.evaluate(saved(path, content), answers=WORDS, guesses=WORDS, device="cpu")
         start = nw.Settings(start_from=path, answers=WORDS, guesses=WORDS, population=2)
-        assert nw.Trainer.create(start, device="cpu").generation == 0
+        return played, nw.Trainer.create(start, device="cpu").best.model
 
-    fuzz(files | damaged(safetensors.numpy.save(tensors, good)), check)
+    def check(result, _):
+        played, ancestor = result
+        assert played.games == len(WORDS)
+        assert ancestor.network.tobytes() == nw.Model.load(path).network.tobytes()
+
+    fuzz(files | damaged(safetensors.numpy.save(tensors, good)), parse, check)
 
 
 def test_settings(tmp_path):
@@ -141,20 +171,22 @@ def test_settings(tmp_path):
         run = {"format": "neurowordle-run", "version": "1", "algorithm": "ga"}
         return json.dumps(run | small | table).encode()
 
-    def check(case):
+    def parse(case):
         kind, content = case
         folder.settings.write_bytes(content)
         if content.startswith(b"{"):
             chosen = folder.load_settings(KINDS)
         else:
             chosen = kind(**small | nw.read_config(folder.settings, kind))
-        filled = chosen.with_defaults("cpu", len(Task.of(chosen).answers))
+        return chosen.with_defaults("cpu", len(Task.of(chosen).answers))
+
+    def check(filled, _):
         folder.save_settings(filled)
         assert folder.load_settings(KINDS).as_json() == filled.as_json()
 
     samples = b'seed = 1\nopeners = ["crane", "moist"]\nseconds = 0.5', as_stored({"seed": 1})
     files = tables.map(as_toml) | tables.map(as_stored) | damaged(*samples)
-    fuzz(st.tuples(st.sampled_from(list(KINDS.values())), files), check)
+    fuzz(st.tuples(st.sampled_from(list(KINDS.values())), files), parse, check)
 
 
 def arrays(kinds, shapes):
@@ -196,11 +228,15 @@ def test_no_array_crashes_the_extension_or_spoils_a_population(device):
         lambda genome, _: stages.choose_word(genome, WORDS, [("crane", "bbbbb")]),
     ]
 
-    def check(case):
+    accepted = []
+
+    def attempt(case):
         call, *arrays = case
-        with suppress(TypeError, ValueError):
+        with suppress(TypeError, ValueError):  # NumPy's and pybind11's refusals count too
             call(*arrays)
-        population.write([0], np.zeros((1, genome_size(0))))
+            accepted.append(call)
+        population.write([0], np.zeros((1, genome_size(0))))  # it plays the words in their order
         assert population.evaluate([0]).total_guesses.tolist() == [1 + 2 + 3 + 4 + 5]
 
-    fuzz(st.tuples(st.sampled_from(calls), ARRAYS, ARRAYS), check)
+    try_each(st.tuples(st.sampled_from(calls), ARRAYS, ARRAYS), attempt)
+    assert accepted
