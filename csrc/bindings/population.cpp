@@ -89,7 +89,8 @@ Array<bool> are_finite(Population& population, const Integers& slot_array) {
 void breed(Population& population, const Integers& children, const Integers& parents,
            const Array<float>& weights, const Integers& noise_streams,
            const Array<float>& noise_scales, const Array<float>& sigma, const Array<float>& decay,
-           uint64_t seed, uint64_t generation, std::string_view crossover, float tail_share) {
+           uint64_t seed, uint64_t generation, std::string_view crossover, float tail_share,
+           float weight_share) {
   require(parents.ndim() == 2, "parents must be [children, parents of each]");
   const std::vector<int32_t> child_slots = to_slots(children), parent_slots = to_indices(parents);
   const std::vector<uint32_t> streams = to_indices<uint32_t>(noise_streams);
@@ -101,6 +102,7 @@ void breed(Population& population, const Integers& children, const Integers& par
       .generation = generation,
       .crossover = parse_crossover(crossover),
       .tail_share = tail_share,
+      .weight_share = weight_share,
   };
   const BreedingPlan plan{settings,           child_slots, parent_slots,
                           values_of(weights), streams,     values_of(noise_scales)};
@@ -150,7 +152,7 @@ void init_population(py::module_& module) {
       .def("finite", are_finite, "slots"_a)
       .def("breed", breed, "children"_a, "parents"_a, "weights"_a, "noise_streams"_a,
            "noise_scales"_a, "sigma"_a, "decay"_a, "seed"_a, "generation"_a, "crossover"_a,
-           "tail_share"_a)
+           "tail_share"_a, "weight_share"_a)
       .def("combine", combine, "slots"_a, "weights"_a)
       .def("evaluate", evaluate, "genomes"_a, "answers"_a, "openers"_a, "action_count"_a, "mask"_a,
            "shaping"_a, "keep_games"_a);

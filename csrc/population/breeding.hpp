@@ -16,7 +16,13 @@ struct BreedingSettings {
   uint64_t seed = 0;
   uint64_t generation = 0;
   Crossover crossover = Crossover::kBlend;
-  float tail_share = 1;  // of the tail's rows, that mutate
+  float tail_share = 1;    // of the tail's rows, that mutate
+  float weight_share = 1;  // of the single genes, that mutate
+
+  // Whether some genes of this one's segment may go without noise.
+  NW_INLINE bool is_sparse_at(int gene) const {
+    return weight_share < 1 || (gene >= kNetworkSize && tail_share < 1);
+  }
 };
 
 // Gene by gene, computed in fp32 and rounded once:

@@ -47,14 +47,19 @@ class Heredity {
     return int(uint64_t{draw(unit, keys_[0], keys_[1])} * uint32_t(parents) >> 32);
   }
 
-  // The whole network mutates, and each row of the tail with the chance `tail_share`.
-  NW_INLINE bool mutates(int gene, float tail_share) const {
-    return gene < kNetworkSize ||
-           float(draw(neuron_of(gene), keys_[2], keys_[3]) >> 8) * 0x1p-24f < tail_share;
+  // A gene mutates with the chance `weight_share`. In the tail its whole row must be drawn too,
+  // which has the chance `tail_share`.
+  NW_INLINE bool mutates(int gene, float tail_share, float weight_share) const {
+    return (gene < kNetworkSize || happens(neuron_of(gene), tail_share)) &&
+           (weight_share == 1 || happens(~gene, weight_share));  // no row has that number
   }
 
  private:
   static constexpr uint32_t kBeyondAnyGenome = 0xffffffff;
+
+  NW_INLINE bool happens(int unit, float chance) const {
+    return float(draw(unit, keys_[2], keys_[3]) >> 8) * 0x1p-24f < chance;
+  }
 
   // 32 random bits, from a hash. Running Philox for each gene would cost more than the noise does.
   NW_INLINE static uint32_t draw(int unit, uint32_t first_key, uint32_t second_key) {

@@ -161,6 +161,7 @@ void Population::check(const BreedingPlan& plan) const {
               all_finite(plan.sigma.values) && all_finite(plan.decay.values),
           "weights, noise scales, sigma and decay must be finite");
   require(plan.tail_share >= 0 && plan.tail_share <= 1, "the tail's share must be from 0 to 1");
+  require(plan.weight_share >= 0 && plan.weight_share <= 1, "weight_share must be from 0 to 1");
   check_distinct(plan.children);
   check_finite(plan.parents);
 

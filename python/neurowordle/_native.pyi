@@ -85,6 +85,7 @@ class Population:
         generation: int,
         crossover: str,
         tail_share: float,
+        weight_share: float,
     ) -> None: ...
     def combine(self, slots: _Integers, weights: _Floats) -> _Floats: ...
     def evaluate(

@@ -53,11 +53,12 @@ bool same(const std::vector<Half>& a, const std::vector<Half>& b) {
   return std::ranges::equal(a, b, {}, &Half::bits, &Half::bits);
 }
 
-void check_every_gene(Crossover crossover, float tail_share) {
+void check_every_gene(Crossover crossover, float tail_share, float weight_share = 1) {
   Nursery nursery;
   BreedingPlan& plan = nursery.plan;
   plan.crossover = crossover;
   plan.tail_share = tail_share;
+  plan.weight_share = weight_share;
   nursery.population.breed(plan);
   std::vector<std::vector<Half>> parents;
   for (int slot = 0; slot < kParents; ++slot) {
@@ -76,8 +77,8 @@ void check_every_gene(Crossover crossover, float tail_share) {
         const double weight = crossover == Crossover::kBlend ? plan.weights[entry] : is_donor;
         blend += weight * to_float(parents[plan.parents[entry]][gene]);
       }
-      const double sigma = heredity.mutates(gene, tail_share) * plan.noise_scales[child] *
-                           plan.sigma[segment_of(gene)];
+      const double sigma = heredity.mutates(gene, tail_share, weight_share) *
+                           plan.noise_scales[child] * plan.sigma[segment_of(gene)];
       const double expected =
           (1 - plan.decay[segment_of(gene)]) * blend + sigma * noise.normal(gene);
       CHECK_NEAR(to_float(genome[gene]), expected,
@@ -93,6 +94,7 @@ TEST(every_gene_follows_the_plan) {
   check_every_gene(Crossover::kBlend, 1);
   check_every_gene(Crossover::kBlend, 0.3f);
   check_every_gene(Crossover::kPerWeight, 1);
+  check_every_gene(Crossover::kBlend, 0.5f, 0.2f);
   check_every_gene(Crossover::kPerNeuron, 0.5f);
   check_every_gene(Crossover::kPerLayer, 0);
 }

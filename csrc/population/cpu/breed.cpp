@@ -33,8 +33,8 @@ void breed_litter(const Kernels& kernels, const BreedingPlan& plan, int first_ch
       }
     }
     kernels.draw_normals(noise, first, count, normals);
-    for (int i = 0; first >= kNetworkSize && plan.tail_share < 1 && i < count; ++i) {
-      if (!heredity.mutates(first + i, plan.tail_share)) normals[i] = 0;
+    for (int i = 0; plan.is_sparse_at(first) && i < count; ++i) {
+      if (!heredity.mutates(first + i, plan.tail_share, plan.weight_share)) normals[i] = 0;
     }
 
     for (int child = first_child; child < end_child; ++child) {

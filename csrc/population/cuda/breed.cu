@@ -75,11 +75,11 @@ __global__ void __launch_bounds__(kThreads)
                                  group)
           : take_from_donors(plan, Heredity(noise), genomes, arrays.parents + row, group);
   Genes normals = draw_normals(noise, group);
-  if (first_gene >= kNetworkSize && plan.tail_share < 1) {
+  if (plan.is_sparse_at(first_gene)) {
     const Heredity heredity(noise);
 #pragma unroll
     for (int i = 0; i < kGenesPerThread; ++i) {
-      if (!heredity.mutates(first_gene + i, plan.tail_share)) normals[i] = 0;
+      if (!heredity.mutates(first_gene + i, plan.tail_share, plan.weight_share)) normals[i] = 0;
     }
   }
 

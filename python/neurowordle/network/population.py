@@ -72,6 +72,7 @@ class Plan(NamedTuple):
     generation: int
     crossover: Crossover
     tail_share: float
+    weight_share: float
 
     def part(self, rows: NDArray[np.bool_]) -> "Plan":
         return self._replace(
@@ -160,6 +161,7 @@ class Population:
         noise_scales: ArrayLike = 1.0,
         crossover: Crossover = "blend",
         tail_share: float = 1.0,
+        weight_share: float = 1.0,
     ) -> None:
         """Fills the slots `children` from the slots `parents`, [children, parents of each].
 
@@ -171,7 +173,8 @@ class Population:
         plan, given its streams, builds the same children as the whole.
 
         The other crossovers ignore `weights`, and take each weight, neuron or layer whole from a
-        parent drawn at random. Each row of the tail mutates with the chance `tail_share`.
+        parent drawn at random. Each row of the tail mutates with the chance `tail_share`. Each
+        single weight, of the network or of such a row, mutates with the chance `weight_share`.
         """
         children, parents = _integers(children, "children"), _integers(parents, "parents")
         if not (0 <= seed < 2**64 and 0 <= generation < 2**64):
@@ -192,6 +195,7 @@ class Population:
             generation,
             crossover,
             tail_share,
+            weight_share,
         )
         self._carry_out(plan)
 

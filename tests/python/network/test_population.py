@@ -72,6 +72,18 @@ def test_breeding_defaults_to_the_mean_and_takes_weights(device):
     assert [set(genome) for genome in population.read([2, 3])] == [{2}, {2.5}]
 
 
+def test_a_share_of_the_weights_mutates(device, evolved):
+    population = nw.Population(4, evolved.actions, evolved.actions, device=device)
+    population.breed([1], [[0]], sigma=1.0)
+    population.breed([2, 3], [[0], [0]], sigma=1.0, weight_share=0.1)
+    dense, sparse, other = population.read([1, 2, 3])
+    moved = sparse != 0
+    assert_array_equal(sparse[moved], dense[moved])
+    for part in np.split(moved, [NETWORK_SIZE]):
+        assert part.mean() == pytest.approx(0.1, abs=0.005)
+    assert (moved & (other != 0)).mean() == pytest.approx(0.01, abs=0.002)
+
+
 def test_a_weighted_sum_keeps_float32(device, random_model):
     population = family(random_model, 4, device)
     weights = np.array([1000.0, -1000.0, 0.001])
