@@ -11,17 +11,18 @@ from neurowordle._native import WordleGrid, feedback, parse_tiles, with_overflow
 from neurowordle.evolution.fitness import graded_fitness
 from neurowordle.evolution.settings import Settings
 from neurowordle.evolution.trainer import Trainer
+from neurowordle.game.conditions import Conditions
 from neurowordle.game.words import load_answers, load_guesses
 from neurowordle.network.benchmark import Benchmark, bench
 from neurowordle.network.model import Model
 from neurowordle.network.population import Games, Population, Results
 from neurowordle.players.absurdle import Absurdle, absurdle
-from neurowordle.players.base import Conditions
-from neurowordle.players.evaluation import Evaluation, Game, evaluate, play
+from neurowordle.players.evaluation import Evaluation, Game, play
 from neurowordle.players.openers import Opener, rank_openers
 from neurowordle.players.solver import Solver
 from neurowordle.reporting import report
 from neurowordle.runs.config import read_config
+from neurowordle.runs.evaluation import evaluate
 from neurowordle.runs.launch import evolve, resume, train
 from neurowordle.runs.loop import Progress
 from neurowordle.runs.tensorboard import tensorboard_logger

@@ -10,12 +10,11 @@ from numpy.typing import NDArray
 
 from neurowordle import stages
 from neurowordle._native import LOST_GAME, MAX_TURNS, feedback, parse_word
-from neurowordle.game.rules import Board
-from neurowordle.game.words import WordSource, load_answers, load_guesses
+from neurowordle.game.board import Board, format_board
+from neurowordle.game.spec import GameSpec, Mask
+from neurowordle.game.words import WordSource
 from neurowordle.genome import LAYERS
-from neurowordle.network.model import MASKS, Mask
-from neurowordle.players.base import format_board
-from neurowordle.runs.task import actions_for
+from neurowordle.network.actions import load_actions
 from neurowordle.system.errors import InputError, missing_extra, require_choice
 
 try:
@@ -45,14 +44,13 @@ class WordleEnv(gymnasium.Env[Bits, np.integer]):
         mask: Mask = "repeat",
         render_mode: str | None = None,
     ) -> None:
-        require_choice("the mask", mask, MASKS)
         require_choice("render_mode", render_mode or "ansi", ["ansi"])
-        self.answers, self.mask, self.render_mode = load_answers(answers), mask, render_mode
-        legal = tuple(dict.fromkeys(load_guesses(guesses) + self.answers))
-        self.actions = actions_for(actions, self.answers, legal)
+        game = GameSpec.load(answers, guesses, mask=mask)
+        self.answers, self.mask, self.render_mode = game.answers, game.mask, render_mode
+        self.actions = load_actions(actions, game)
         self.action_space = gymnasium.spaces.Discrete(len(self.actions))
-        self.observation_space = gymnasium.spaces.MultiBinary([MAX_TURNS, LAYERS[0].inputs])
-        # Plain values, so that a search can copy a game and a worker can be sent one.
+        self.observation_space = gymnasium.spaces.MultiBinary([game.turns, LAYERS[0].inputs])
+        # The state is plain Python values, so that the environment can be copied and pickled.
         self._answer = ""
         self._board: Board = ()
         self._allowed = np.zeros(len(self.actions), bool)

@@ -5,8 +5,8 @@ notation. It may be of any length.
 """
 
 from neurowordle._native import feedback, parse_tiles, tiles_of_pattern, with_overflow
+from neurowordle.game.board import Board
 from neurowordle.game.rules import (
-    Board,
     candidates,
     hard_mode_guesses,
     is_informative,

@@ -3,16 +3,18 @@
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from neurowordle._native import MAX_TURNS
 from neurowordle.assistant.appraisal import Appraiser, Suggestion
-from neurowordle.assistant.board import BoardSource, is_over, is_won, read_board, words_left
-from neurowordle.game.rules import Board
-from neurowordle.game.words import WordSource, load_answers, load_guesses
-from neurowordle.network.model import Mask
-from neurowordle.players.base import Conditions, GameRules, NoMoveError
-from neurowordle.players.loading import PlayerSource, cpu_threads, load_player
+from neurowordle.assistant.contradictions import why_nothing_fits
+from neurowordle.game.board import Board, is_won
+from neurowordle.game.conditions import Conditions
+from neurowordle.game.notation import BoardSource, read_board
+from neurowordle.game.rules import candidates
+from neurowordle.game.spec import GameSpec, Mask
+from neurowordle.game.words import WordSource
+from neurowordle.players.base import NoMoveError
+from neurowordle.players.loading import PlayerSource, load_player
 from neurowordle.players.solver import OptimalPlayer
-from neurowordle.solvers import Puzzle
+from neurowordle.solvers.puzzle import puzzle_of
 from neurowordle.system.device import Device, DeviceChoice
 from neurowordle.system.errors import InputError
 
@@ -27,9 +29,9 @@ class Advice:
     """No listed answer fits, so the candidates are the legal words that do."""
     conditions: Conditions
     suggestions: tuple[Suggestion, ...] = ()
-    """Best first. None if the game is over, or if the adviser has no guess."""
+    """Best first. Empty if the game is over, or if the adviser has no guess."""
     proven: bool = False
-    """That no legal guess beats the first."""
+    """Whether it is proven that no legal guess beats the first suggestion."""
     stopped: str | None = None
     """Why the adviser has no guess."""
 
@@ -39,7 +41,7 @@ class Advice:
 
     @property
     def turns_left(self) -> int:
-        return 0 if self.won else MAX_TURNS - len(self.board)
+        return 0 if self.won else GameSpec.turns - len(self.board)
 
     def as_json(self) -> dict[str, Any]:
         names = ("board", "candidates", "widened", "proven", "turns_left", "won", "stopped")
@@ -66,15 +68,29 @@ def suggest(
     player gives its own order. The exact search takes at most `seconds`: by default 0.2, and none
     if over 800 words remain. What it doesn't reach is estimated, and marked so.
     """
+    game = GameSpec.load(answers, guesses, hard=hard)
+    return advise(board, game, player, top, seconds, mask, device)
+
+
+def advise(
+    board: BoardSource,
+    game: GameSpec,
+    player: PlayerSource,
+    top: int,
+    seconds: float | None,
+    mask: Mask | None,
+    device: Device | DeviceChoice,
+) -> Advice:
+    """`suggest`, in a game that is already loaded."""
     if not 1 <= top <= MOST_TOP:
         raise InputError(f"top must be from 1 to {MOST_TOP:,}, not {top}")
-    rules = GameRules(load_answers(answers), load_guesses(guesses), hard)
-    rows = read_board(board, rules)
-    remaining, widened = words_left(rows, rules)
-    possible = remaining if widened else rules.answers
-    adviser = load_player(player, possible, rules.guesses, hard, mask, device)
+    rows = read_board(board, game)
+    remaining, widened = words_left(rows, game)
+    if widened:
+        game = game.with_answers(remaining)
+    adviser = load_player(player, game, mask, device)
     advice = Advice(rows, remaining, widened, adviser.conditions)
-    if is_over(rows):
+    if game.is_over(rows):
         return advice
     if isinstance(adviser, OptimalPlayer):
         limit = adviser.solver.seconds if seconds is None else seconds
@@ -84,7 +100,15 @@ def suggest(
         scores = adviser.rank(rows, remaining, top)
     except NoMoveError as reason:
         return replace(advice, stopped=str(reason))
-    puzzle = Puzzle(possible, rules.guesses, hard=hard, threads=cpu_threads(device))
-    appraised = Appraiser(puzzle, rows, remaining, seconds).appraise(list(scores))
+    appraised = Appraiser(puzzle_of(game, device), rows, remaining, seconds).appraise(list(scores))
     scored = (replace(guess, score=scores[guess.word]) for guess in appraised)
     return replace(advice, suggestions=tuple(scored))
+
+
+def words_left(board: Board, game: GameSpec) -> tuple[tuple[str, ...], bool]:
+    """The answers that fit the board, and False; or else the legal words that fit, and True."""
+    if listed := candidates(board, game.answers):
+        return tuple(sorted(listed)), False
+    if legal := candidates(board, game.guesses):
+        return tuple(sorted(legal)), True
+    raise InputError(why_nothing_fits(board, game.guesses))

@@ -1,13 +1,11 @@
 """What guesses are worth on one board: estimated at once, then made exact while time lasts."""
 
 import time
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from neurowordle._native import MAX_TURNS, feedback
-from neurowordle.game.rules import Board
+from neurowordle.game.board import ALL_GREEN, Board, buckets_of
 from neurowordle.solvers import Heuristic, Puzzle, Solution, optimal
 from neurowordle.solvers.outcomes import EXACT_TURNS, estimate, fewest_losses
 from neurowordle.solvers.puzzle import require_time_limit
@@ -25,21 +23,23 @@ class Suggestion:
 
     word: str
     expected_guesses: float
-    """From here on, this one included, with the best play after it. A loss costs one more."""
+    """The guesses still needed, this one included, with the best play. A loss costs one more."""
     win_chance: float
-    """In the turns that remain."""
+    """The chance to win in the turns that remain."""
     exact: bool
-    """If not, those two come from a good strategy that may not be the best."""
+    """If False, the two figures above come from a good strategy that may not be the best."""
     buckets: int
-    """The patterns of tiles that it can get."""
+    """How many different patterns of tiles it can get."""
     worst_case: int
     """The most words that it can leave."""
     is_candidate: bool
     score: float | None = None
-    """The adviser's own, if it is a network or a heuristic."""
+    """The adviser's own score for the word, if the adviser is a network or a heuristic."""
 
 
 class _Cost(NamedTuple):
+    """The guesses used and the games lost after a guess, summed over the candidates."""
+
     total: int
     lost: int
     exact: bool
@@ -59,36 +59,36 @@ class Appraiser:
     ) -> None:
         require_time_limit(seconds)
         self.puzzle, self.board, self.remaining = puzzle, board, remaining
-        self.turns = MAX_TURNS - len(board)
+        self.turns = puzzle.game.turns - len(board)
         self.is_large = len(remaining) > MOST_FOR_QUICK_SEARCH
         self.deadline = time.monotonic() + (seconds or (0 if self.is_large else DEFAULT_SECONDS))
         self.proven = False
-        """After `best`: that no legal guess beats the first."""
+        """Set by `best`: whether it is proven that no legal guess beats its first."""
         self._costs: dict[str, _Cost] = {}
 
     def appraise(self, words: Sequence[str]) -> list[Suggestion]:
-        self._settle(words)
-        self._search_losing(words)
+        self._add_costs(words)
+        self._refine_losing_guesses(words)
         return [self._suggestion(word) for word in words]
 
     def best(self, top: int, also: Sequence[str] = ()) -> list[Suggestion]:
         """The best guesses that were found, of a shortlist that includes `also`."""
         length = max(top, SHORTLIST_OF_LARGE_BOARD if self.is_large else SHORTLIST)
-        self._settle([*also, *self._shortlist(length)])
+        self._add_costs([*also, *self._shortlist(length)])
         self.proven = self._is_best_proven()
-        self._search_losing(also)
+        self._refine_losing_guesses(also)
         if any(self._costs[word].must_lose for word in self._leaders(top)):
-            self._search_losing(self._leaders(len(self._costs)))
+            self._refine_losing_guesses(self._leaders(len(self._costs)))
         leaders = map(self._suggestion, self._leaders(top))
-        return sorted(leaders, key=self._standing)[:top]
+        return sorted(leaders, key=self._sort_key)[:top]
 
     def _leaders(self, top: int) -> list[str]:
-        """The best so many in order, and those that tie with the last."""
+        """The `top` best words in order, and any that tie with the last of them."""
         ranks = sorted((cost.rank(), word) for word, cost in self._costs.items())
         cut, _ = ranks[:top][-1]
         return [word for rank, word in ranks if rank <= cut]
 
-    def _standing(self, guess: Suggestion) -> tuple[tuple[int, int], bool, int, int, str]:
+    def _sort_key(self, guess: Suggestion) -> tuple[tuple[int, int], bool, int, int, str]:
         rank = self._costs[guess.word].rank()
         return rank, not guess.is_candidate, guess.worst_case, -guess.buckets, guess.word
 
@@ -100,25 +100,25 @@ class Appraiser:
         # Someone who wants to try for the win should see what that costs.
         return [*useful, *self.remaining] if len(self.remaining) <= length else useful
 
-    def _settle(self, words: Iterable[str]) -> None:
+    def _add_costs(self, words: Iterable[str]) -> None:
         new = [word for word in dict.fromkeys(words) if word not in self._costs]
         if not new:
             return
         for word, lost, total in estimate(self.puzzle, self.board, new):
             self._costs[word] = _Cost(total, lost, exact=self.turns <= EXACT_TURNS)
         if self.turns > EXACT_TURNS:
-            self._search(sorted(new, key=lambda word: self._costs[word].total))
+            self._search_sure_win(sorted(new, key=lambda word: self._costs[word].total))
 
     def _is_best_proven(self) -> bool:
         if self.turns <= 2 or len(self.remaining) <= 2:
-            return True  # nothing beats a candidate, or else the most buckets
-        solution = self._search(None)
+            return True  # the best is a candidate or has the most buckets, so it is shortlisted
+        solution = self._search_sure_win(None)
         if not (solution and solution.exhaustive):
             return False
-        return bool(solution.opener) or self._search_with_losses(())
+        return bool(solution.opener) or self._search_fewest_losses(())
 
-    def _search(self, words: Sequence[str] | None) -> Solution | None:
-        """Exact totals for these words, or else for the best of all."""
+    def _search_sure_win(self, words: Sequence[str] | None) -> Solution | None:
+        """Exact totals, with every game won, for these words or else for the best legal guess."""
         seconds = self.deadline - time.monotonic()
         if seconds <= 0:
             return None
@@ -133,13 +133,13 @@ class Appraiser:
                 self._costs[word] = _Cost(total, lost=0, exact=True)
         return solution
 
-    def _search_losing(self, words: Iterable[str]) -> None:
-        """The search for a sure win leaves these with their estimates."""
+    def _refine_losing_guesses(self, words: Iterable[str]) -> None:
+        """Exact costs for those words after which some game must be lost."""
         costs = self._costs
         if losing := [word for word in words if costs[word].must_lose and not costs[word].exact]:
-            self._search_with_losses(losing)
+            self._search_fewest_losses(losing)
 
-    def _search_with_losses(self, words: Sequence[str]) -> bool:
+    def _search_fewest_losses(self, words: Sequence[str]) -> bool:
         seconds = self.deadline - time.monotonic()
         found = fewest_losses(self.puzzle, self.board, words, seconds) if seconds > 0 else []
         for word, lost, total in found:
@@ -148,18 +148,14 @@ class Appraiser:
 
     def _suggestion(self, word: str) -> Suggestion:
         total, lost, exact, _ = self._costs[word]
-        count, buckets = len(self.remaining), bucket_sizes(word, self.remaining)
-        is_candidate = buckets.pop("ggggg", 0) > 0
+        count, buckets = len(self.remaining), buckets_of(word, self.remaining)
+        is_candidate = bool(buckets.pop(ALL_GREEN, None))
         return Suggestion(
             word,
             expected_guesses=total / count,
             win_chance=1 - lost / count,
             exact=exact,
             buckets=len(buckets) + is_candidate,
-            worst_case=max(buckets.values(), default=0),
+            worst_case=max(map(len, buckets.values()), default=0),
             is_candidate=is_candidate,
         )
-
-
-def bucket_sizes(guess: str, remaining: Iterable[str]) -> Counter[str]:
-    return Counter(feedback(guess, word) for word in remaining)

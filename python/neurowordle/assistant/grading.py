@@ -5,13 +5,12 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from neurowordle._native import feedback, parse_word
-from neurowordle.assistant.appraisal import Appraiser, Suggestion, bucket_sizes
-from neurowordle.assistant.board import WON, is_over, is_won, next_guess
-from neurowordle.game.rules import Board, candidates
-from neurowordle.game.words import WordSource, load_answers, load_guesses
-from neurowordle.players.base import GameRules
-from neurowordle.players.loading import cpu_threads
-from neurowordle.solvers import Puzzle
+from neurowordle.assistant.appraisal import Appraiser, Suggestion
+from neurowordle.game.board import ALL_GREEN, Board, buckets_of, is_won
+from neurowordle.game.rules import candidates
+from neurowordle.game.spec import GameSpec
+from neurowordle.game.words import WordSource
+from neurowordle.solvers.puzzle import Puzzle, puzzle_of
 from neurowordle.system.device import Device, DeviceChoice
 from neurowordle.system.errors import InputError, warn
 
@@ -21,21 +20,21 @@ class ReviewedTurn:
     guess: str
     tiles: str
     before: int
-    """How many words were left."""
+    """How many words were possible before the guess."""
     after: int
     remaining: tuple[str, ...]
-    """Those left after it."""
+    """The words that were still possible after it."""
     played: Suggestion
     best: Suggestion
     """The guess itself, if none is better."""
     skill: float
     """Expected guesses given away: 0 is perfect."""
     luck: float
-    """Expected guesses that the tiles saved. Below 0, they were unkind."""
+    """Expected guesses that the tiles saved. It is below 0 if they cost guesses."""
     luckier_than: float
     """The share of the possible answers that would have left more words, and half of the ties."""
     exact: bool
-    """If not, the best guess, the skill or the luck rests on an estimate."""
+    """If False, the best guess, the skill or the luck rests on an estimate."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ class Review:
 
     @property
     def won(self) -> bool:
-        return self.turns[-1].tiles == WON
+        return self.turns[-1].tiles == ALL_GREEN
 
     @property
     def par(self) -> float:
@@ -81,31 +80,35 @@ def review(
     device: Device | DeviceChoice = "cpu",
 ) -> Review:
     """Grades each of the guesses `moves`. `seconds` is for each turn, as in `suggest`."""
-    rules = _rules_with(parse_word(answer), load_answers(answers), load_guesses(guesses), hard)
-    answer = answer.lower()
-    text = moves if isinstance(moves, str) else " ".join(moves)
-    board = _play(text.replace(",", " ").split(), answer, rules)
-    puzzle = Puzzle(rules.answers, rules.guesses, hard=hard, threads=cpu_threads(device))
-    return Review(answer, hard, tuple(_graded(board, puzzle, seconds))[::-1])
+    answer = parse_word(answer)
+    game = _with_answer(answer, GameSpec.load(answers, guesses, hard=hard))
+    text = moves if isinstance(moves, str) else " ".join(map(str, moves))
+    return review_game(answer, text.replace(",", " ").split(), puzzle_of(game, device), seconds)
 
 
-def _rules_with(
-    answer: str, answers: tuple[str, ...], guesses: tuple[str, ...], hard: bool
-) -> GameRules:
-    """Today's game has answers that no published list holds."""
-    if answer in answers:
-        return GameRules(answers, guesses, hard)
-    if answer not in guesses:
+def review_game(
+    answer: str, moves: Iterable[str], puzzle: Puzzle, seconds: float | None = None
+) -> Review:
+    """`review`, in a game that is already loaded and has the answer among its answers."""
+    board = _checked_board(moves, answer, puzzle.game)
+    return Review(answer, puzzle.hard, tuple(_graded_turns(board, puzzle, seconds))[::-1])
+
+
+def _with_answer(answer: str, game: GameSpec) -> GameSpec:
+    """The daily game has answers that no published list holds, so any legal word is accepted."""
+    if answer in game.answers:
+        return game
+    if answer not in game.legal:
         raise InputError(f"the answer {answer!r} is not a legal word (--guesses sets the list)")
     warn(f"{answer!r} is not among the listed answers, so it is added to them")
-    return GameRules((*answers, answer), guesses, hard)
+    return game.with_answers((*game.answers, answer))
 
 
-def _play(moves: Iterable[str], answer: str, rules: GameRules) -> Board:
+def _checked_board(moves: Iterable[str], answer: str, game: GameSpec) -> Board:
     board: Board = ()
     for number, move in enumerate(moves, start=1):
         try:
-            guess = next_guess(move, board, rules)
+            guess = game.next_guess(move, board)
         except InputError as error:
             raise InputError(f"row {number} ({move}): {error}") from None
         board = (*board, (guess, feedback(guess, answer)))
@@ -114,11 +117,11 @@ def _play(moves: Iterable[str], answer: str, rules: GameRules) -> Board:
     return board
 
 
-def _graded(board: Board, puzzle: Puzzle, seconds: float | None) -> Iterator[ReviewedTurn]:
+def _graded_turns(board: Board, puzzle: Puzzle, seconds: float | None) -> Iterator[ReviewedTurn]:
     """Last turn first, since a turn's luck depends on the worth of the board that it leaves."""
     after = tuple(sorted(candidates(board, puzzle.answers)))
     still_needed, exact_after = float(not is_won(board)), True
-    if not is_over(board):
+    if not puzzle.game.is_over(board):
         appraiser = Appraiser(puzzle, board, after, seconds)
         still_needed, exact_after = appraiser.best(1)[0].expected_guesses, appraiser.proven
 
@@ -148,8 +151,8 @@ def _graded(board: Board, puzzle: Puzzle, seconds: float | None) -> Iterator[Rev
 
 
 def _luckier_than(guess: str, tiles: str, before: tuple[str, ...]) -> float:
-    sizes = bucket_sizes(guess, before)
-    left = {pattern: size * (pattern != WON) for pattern, size in sizes.items()}
+    sizes = {pattern: len(words) for pattern, words in buckets_of(guess, before).items()}
+    left = {pattern: size * (pattern != ALL_GREEN) for pattern, size in sizes.items()}
     worse = sum(size for pattern, size in sizes.items() if left[pattern] > left[tiles])
     alike = sum(size for pattern, size in sizes.items() if left[pattern] == left[tiles])
     return (worse + alike / 2) / len(before)

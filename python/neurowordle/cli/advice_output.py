@@ -10,6 +10,7 @@ from neurowordle.assistant.advice import Advice
 from neurowordle.assistant.appraisal import Suggestion
 from neurowordle.assistant.grading import Review, ReviewedTurn
 from neurowordle.cli.output import print_conditions, print_json, printable, stdout, tile_row
+from neurowordle.system.formatting import percent
 
 WORDS_SHOWN, WORDS_SHOWN_IN_REVIEW = 30, 8
 WORDS_IN_LINE = 10
@@ -77,7 +78,7 @@ def print_review(review: Review) -> None:
         skill, luck = f"{mark}{turn.skill:.2f}", f"{mark}{turn.luck:+z.2f}"
         figures = (
             f"{turn.before:>7,} -> {turn.after:<5,}  {turn.best.word.upper()}  {skill:>6}  "
-            f"{luck:>6}  {f'{turn.luckier_than:.0%}' if turn.before > 1 else '':>7}"
+            f"{luck:>6}  {percent(turn.luckier_than, 0) if turn.before > 1 else '':>7}"
         )
         stdout.print(Text.assemble(tile_row(turn.guess, turn.tiles), figures.rstrip()))
     stdout.print()
@@ -126,8 +127,7 @@ def _outcome(review: Review) -> str:
 
 
 def _chance(guess: Suggestion) -> str:
-    """Short of certain, it is never rounded up to 100%."""
-    return "100%" if guess.win_chance == 1 else f"{min(guess.win_chance, 0.999):.1%}"
+    return "100%" if guess.win_chance == 1 else percent(guess.win_chance)
 
 
 def _count(number: int, noun: str) -> str:

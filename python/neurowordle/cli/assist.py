@@ -3,12 +3,11 @@
 from collections.abc import Callable
 
 from neurowordle.assistant.advice import Advice
-from neurowordle.assistant.board import BoardSource, next_guess
 from neurowordle.cli.advice_output import print_advice, print_words
 from neurowordle.cli.output import note, stderr, stdout
 from neurowordle.cli.prompt import ask, forgiving
-from neurowordle.game.notation import are_tiles, split_row
-from neurowordle.players.base import GameRules
+from neurowordle.game.notation import BoardSource, are_tiles, split_row
+from neurowordle.game.spec import GameSpec
 from neurowordle.system.errors import InputError
 
 HELP = (
@@ -19,11 +18,11 @@ UNDO = ("undo", "u")
 
 
 def assist_at_prompt(
-    advice: Advice, advise: Callable[[BoardSource], Advice], rules: GameRules, as_json: bool
+    advice: Advice, advise: Callable[[BoardSource], Advice], game: GameSpec, as_json: bool
 ) -> None:
     """Until the game is won. A full board stays open, since its last row may be a mistake."""
     note(HELP)
-    guess = ""  # one that waits for its tiles
+    guess = ""  # a guess that was typed without its tiles, which come on the next line
     while not advice.won:
         line = ask(f"tiles of {guess.upper()}" if guess else f"row {len(advice.board) + 1}")
         if line is None:
@@ -36,7 +35,7 @@ def assist_at_prompt(
             elif guess and line in UNDO:
                 guess = ""
             elif line.isalpha() and not (guess or are_tiles(line) or line in UNDO):
-                guess = next_guess(line, advice.board, rules)
+                guess = game.next_guess(line, advice.board)
             else:
                 advice, guess = advise(_board_after(line, guess, advice)), ""
                 print_advice(advice, as_json)

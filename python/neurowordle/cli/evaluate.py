@@ -5,13 +5,21 @@ from typer import Argument, Option
 
 from neurowordle.cli import options, players
 from neurowordle.cli.output import print_evaluation
-from neurowordle.players.evaluation import evaluate
-from neurowordle.players.loading import files_of
+from neurowordle.runs.evaluation import (
+    DEFAULT_LIST,
+    best_file,
+    evaluate,
+    input_files,
+    run_folder,
+    run_of_best_file,
+)
 from neurowordle.system.storage import require_writable
+
+PLAYER_OR_RUN_HELP = f"{players.PLAYER_HELP} Or a run's folder, to play the run's own game."
 
 
 def evaluate_command(
-    player: Annotated[str, Argument(metavar="PLAYER", help=players.PLAYER_HELP)],
+    player: Annotated[str, Argument(metavar="PLAYER|DIR", help=PLAYER_OR_RUN_HELP)],
     opener: options.OpenerOption = None,
     mask: options.MaskOption = None,
     hard: options.HardOption = False,
@@ -23,18 +31,21 @@ def evaluate_command(
     save_strategy: Annotated[
         Path | None, Option(metavar="FILE", help="Write every game to a strategy file.")
     ] = None,
-    answers: Annotated[str, options.ANSWERS] = "original",
-    guesses: Annotated[str, options.GUESSES] = "original",
+    answers: Annotated[str | None, options.ANSWERS] = None,
+    guesses: Annotated[str | None, options.GUESSES] = None,
     device: options.DeviceOption = "auto",
     threads: options.ThreadsOption = None,
     high_contrast: options.HighContrastOption = False,
     as_json: options.JsonOption = False,
 ) -> None:
     """Play every answer. A lost game counts as 7 guesses."""
+    answers = DEFAULT_LIST if answers is None else answers
+    guesses = DEFAULT_LIST if guesses is None else guesses
+    run = run_folder(player)
     if save_strategy:
-        require_writable(save_strategy, "strategy", [*files_of(player), answers, guesses])
+        require_writable(save_strategy, "strategy", input_files([player, answers, guesses]))
     with players.chosen_player(
-        player,
+        str(best_file(run)) if run else player,
         device,
         threads,
         ties=ties,
@@ -44,7 +55,7 @@ def evaluate_command(
         cache_mb=cache_mb,
     ) as (source, chosen):
         evaluation = evaluate(
-            source,
+            player if run or run_of_best_file(player) else source,
             answers=answers,
             guesses=guesses,
             opener=opener,

@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from neurowordle._native import with_overflow
-from neurowordle.players.base import Conditions
+from neurowordle.game.conditions import Conditions
 from neurowordle.players.evaluation import Evaluation
 from neurowordle.solvers import Solution
 

@@ -6,39 +6,31 @@ from string import ascii_lowercase
 from rich.text import Text
 
 from neurowordle._native import WordleGrid
-from neurowordle.assistant.board import next_guess
-from neurowordle.assistant.grading import review
+from neurowordle.assistant.grading import review_game
 from neurowordle.cli.advice_output import print_review
 from neurowordle.cli.output import note, print_json, stderr, stdout, styles, tile_row
 from neurowordle.cli.prompt import ask, forgiving
-from neurowordle.game.rules import Board
-from neurowordle.players.base import Conditions, GameRules
+from neurowordle.game.board import Board
+from neurowordle.game.conditions import Conditions
+from neurowordle.game.spec import GameSpec
 from neurowordle.players.evaluation import Game
+from neurowordle.solvers.puzzle import puzzle_of
 from neurowordle.system.device import Device
 
 
-def play_own_game(rules: GameRules, seed: int | None, device: Device, as_json: bool) -> None:
-    grid = WordleGrid(random.Random(seed).choice(rules.answers))
+def play_own_game(spec: GameSpec, seed: int | None, device: Device, as_json: bool) -> None:
+    grid = WordleGrid(random.Random(seed).choice(spec.answers))
     note("Guess the word in six tries. g is green, y is yellow and b is grey; quit gives up.")
     while not grid.is_over() and (line := ask(f"guess {len(grid.board) + 1}")):
         with forgiving():
-            grid.play(next_guess(line, grid.board, rules))
+            grid.play(spec.next_guess(line, grid.board))
             row = tile_row(*grid.board[-1]) + "   " + _alphabet(grid.board)
             (stderr if as_json else stdout).print(row)
 
     moves = tuple(guess for guess, _ in grid.board)
-    graded = None
-    if moves:
-        graded = review(
-            grid.answer,
-            moves,
-            answers=rules.answers,
-            guesses=rules.guesses,
-            hard=rules.hard,
-            device=device,
-        )
+    graded = review_game(grid.answer, moves, puzzle_of(spec, device)) if moves else None
     if as_json:
-        game = Game(grid.answer, moves, Conditions("person", rules.hard))
+        game = Game(grid.answer, moves, Conditions("person", spec.hard))
         print_json(game.as_json() | (graded.as_json() if graded else {"turns": []}))
     elif graded:
         stdout.print()

@@ -5,8 +5,7 @@ from typer import Argument, Option
 from neurowordle._native import MAX_TURNS
 from neurowordle.cli import options, players
 from neurowordle.cli.output import print_conditions, print_json, stdout, tile_row
-from neurowordle.game.words import load_answers, load_guesses
-from neurowordle.players.base import GameRules
+from neurowordle.game.spec import GameSpec
 from neurowordle.players.evaluation import Game, play
 from neurowordle.system.device import select_device
 from neurowordle.system.errors import InputError
@@ -37,8 +36,8 @@ def play_command(
 
         if any(flag is not None for flag in (player, opener, mask, ties, points, seconds)):
             raise InputError("a player and its options need an ANSWER; without one, you play")
-        rules = GameRules(load_answers(answers), load_guesses(guesses or "nyt"), hard)
-        play_own_game(rules, seed, select_device("cpu", threads), as_json)
+        spec = GameSpec.load(answers, guesses or "nyt", hard=hard)
+        play_own_game(spec, seed, select_device("cpu", threads), as_json)
         return
     if seed is not None:
         raise InputError("--seed picks the answer of your own game, so give it or an ANSWER")

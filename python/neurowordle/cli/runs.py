@@ -10,8 +10,8 @@ from neurowordle.cli import options
 from neurowordle.cli.output import note, print_evaluation, print_json, stdout
 from neurowordle.cli.progress import shown_run
 from neurowordle.evolution.cluster import Cluster
+from neurowordle.game.spec import raised_mask
 from neurowordle.network.model import Mask
-from neurowordle.players.network_player import raised_mask
 from neurowordle.runs.config import read_config, require_known
 from neurowordle.runs.folder import RunFolder
 from neurowordle.runs.launch import KINDS, resume, start

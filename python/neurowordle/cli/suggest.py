@@ -5,8 +5,7 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from neurowordle.cli import options, players
-from neurowordle.game.words import load_answers, load_guesses
-from neurowordle.players.base import GameRules
+from neurowordle.game.spec import GameSpec
 
 SUGGEST_HELP = """Show the words that fit a board, and the best guesses.
 
@@ -35,29 +34,19 @@ def advice_command(
     as_json: options.JsonOption = False,
 ) -> None:
     # Imported here, so that other commands start without the assistant.
-    from neurowordle.assistant import Advice, suggest
-    from neurowordle.assistant.board import BoardSource
+    from neurowordle.assistant.advice import Advice, advise
     from neurowordle.cli.advice_output import print_advice
     from neurowordle.cli.assist import assist_at_prompt
+    from neurowordle.game.notation import BoardSource
 
-    rules = GameRules(load_answers(answers), load_guesses(guesses), hard)
+    game = GameSpec.load(answers, guesses, hard=hard)
 
-    def advise(board: BoardSource) -> Advice:
+    def advice_on(board: BoardSource) -> Advice:
         choice = players.chosen_player(player, "cpu", threads, ties=ties, points=points)
         with choice as (source, device):
-            return suggest(
-                board,
-                source,
-                top=top,
-                seconds=seconds,
-                answers=rules.answers,
-                guesses=rules.guesses,
-                hard=hard,
-                mask=mask,
-                device=device,
-            )
+            return advise(board, game, source, top, seconds, mask, device)
 
-    advice = advise(rows or ())
+    advice = advice_on(rows or ())
     print_advice(advice, as_json)
     if context.info_name == "assist":
-        assist_at_prompt(advice, advise, rules, as_json)
+        assist_at_prompt(advice, advice_on, game, as_json)

@@ -1,35 +1,17 @@
-"""The rules of the game, as the solvers and the network play by them.
+"""Which words a board leaves possible, and which it leaves legal in hard mode."""
 
-A board is a sequence of (guess, tiles) rows, such as `WordleGrid.board`, with tiles in either
-notation. It may be of any length.
-"""
-
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from neurowordle import _native
-from neurowordle._native import feedback, parse_tiles, tiles_of_pattern, with_overflow
+from neurowordle._native import feedback
+from neurowordle.game.board import Board
 from neurowordle.game.words import WordSource, load_answers, load_guesses
 from neurowordle.system.device import select_device
 from neurowordle.system.errors import InputError
 from neurowordle.system.memory import SPARE, free_host_bytes
-
-__all__ = [
-    "Board",
-    "candidates",
-    "feedback",
-    "hard_mode_guesses",
-    "is_informative",
-    "is_legal_in_hard_mode",
-    "parse_tiles",
-    "pattern_table",
-    "tiles_of_pattern",
-    "with_overflow",
-]
-
-Board = Sequence[tuple[str, str]]
 
 
 def candidates(board: Board, words: Iterable[str]) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ as a turn limit or weights on the answers, becomes one more field of `GameSpec`.
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal, get_args
@@ -53,6 +54,10 @@ class GameSpec:
     def with_answers(self, answers: tuple[str, ...]) -> "GameSpec":
         """The same game with other answers. The old answers stay legal guesses."""
         return replace(self, answers=answers)
+
+    def with_guesses(self, more: Iterable[str]) -> "GameSpec":
+        """The same game with more legal guesses."""
+        return replace(self, guesses=(*self.guesses, *map(parse_word, more)))
 
     @property
     def hard(self) -> bool:

@@ -21,9 +21,9 @@ def load_actions(source: WordSource, game: GameSpec) -> tuple[str, ...]:
     return actions
 
 
-def warn_of_unplayable(answers: Sequence[str], actions: Sequence[str]) -> None:
+def warn_of_unplayable(answers: Sequence[str], actions: Sequence[str], hint: str = "") -> None:
     if missing := sorted(set(answers).difference(actions)):
         warn(
             f"{len(missing):,} of {len(answers):,} answers are not among the network's actions, "
-            f"so it can't choose them: {first_few(missing)}"
+            f"so it can't choose them: {first_few(missing)}{hint and '; '}{hint}"
         )

@@ -9,17 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from neurowordle.game.conditions import Conditions
+from neurowordle.game.spec import GameSpec, Mask, raised_mask
 from neurowordle.game.words import WordSource, load_answers
 from neurowordle.genome import segment_sigmas
-from neurowordle.network.model import Mask, Model, ModelSource, as_model
+from neurowordle.network.actions import warn_of_unplayable
+from neurowordle.network.model import Model, ModelSource, as_model
+from neurowordle.network.playing import network_conditions, require_finite
 from neurowordle.network.population import Population
-from neurowordle.players.base import Conditions
-from neurowordle.players.network_player import (
-    network_conditions,
-    raised_mask,
-    require_finite,
-    warn_of_unplayable,
-)
 from neurowordle.system.device import Device, DeviceChoice, as_device
 from neurowordle.system.errors import InputError
 from neurowordle.system.memory import Footprint, require_room
@@ -38,7 +35,7 @@ class Benchmark:
     hardware: str
     population: int
     games: int
-    """Of each genome, as are `wins` and `boards`, on average."""
+    """How many each genome played. `wins` and `boards` are means over the genomes."""
     wins: float
     boards: float
     conditions: Conditions
@@ -60,11 +57,11 @@ def bench(
 ) -> Benchmark:
     """Times the evaluation, on every answer, of mutated copies of a model that share its tail."""
     model, device = as_model(model), as_device(device)
-    mask = raised_mask(mask or model.mask, hard)
+    game = GameSpec(load_answers(answers), mask=raised_mask(mask or model.mask, hard))
     size = DEFAULT_POPULATION[device.kind] if population is None else population
-    copies = mutated_copies(model, size, load_answers(answers), device)
+    copies = mutated_copies(model, size, game.answers, device)
     warn_of_unplayable(copies.answers, model.actions)
-    run = partial(copies.evaluate, np.arange(size), mask=mask)
+    run = partial(copies.evaluate, np.arange(size), mask=game.mask)
     results = run()  # also the warm-up
     require_finite(results, device)
     return Benchmark(
@@ -75,7 +72,7 @@ def bench(
         games=len(copies.answers),
         wins=float(results.wins.mean()),
         boards=float(results.boards.mean()),
-        conditions=network_conditions(mask, len(model.actions), model.method),
+        conditions=network_conditions(model, game),
     )
 
 

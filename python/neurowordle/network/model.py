@@ -6,18 +6,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal, get_args
 
 import numpy as np
 
 from neurowordle._native import parse_word
+from neurowordle.game.spec import MASKS
+from neurowordle.game.spec import Mask as Mask
 from neurowordle.game.words import DATA, load_words
 from neurowordle.genome import NETWORK_SIZE, TAIL_TENSOR, Halves, genome_size, tensor_views
 from neurowordle.system.errors import InputError, first_few, require_choice
 from neurowordle.system.storage import load_tensors, save_tensors
 
-Mask = Literal["repeat", "hard", "consistent"]
-MASKS: tuple[Mask, ...] = get_args(Mask)
 BUNDLED_MODELS = ("evolved", "evolved-wide", "distilled", "reinforced")
 
 

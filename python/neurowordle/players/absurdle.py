@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from neurowordle.game.words import WordSource, load_answers, load_guesses
-from neurowordle.network.model import Mask
-from neurowordle.players.base import Conditions, GameRules, NoMoveError
+from neurowordle.game.board import is_won
+from neurowordle.game.conditions import Conditions
+from neurowordle.game.spec import GameSpec, Mask
+from neurowordle.game.words import WordSource
+from neurowordle.players.base import NoMoveError, checked_guess
 from neurowordle.players.loading import PlayerSource, load_player
 from neurowordle.solvers import adversary_reply
 from neurowordle.system.device import Device, DeviceChoice
@@ -21,13 +23,13 @@ class Absurdle:
     def __init__(
         self, answers: WordSource = "original", guesses: WordSource = "original", hard: bool = False
     ) -> None:
-        self._rules = GameRules(load_answers(answers), load_guesses(guesses), hard)
+        self._game = GameSpec.load(answers, guesses, hard=hard)
         self.board: tuple[tuple[str, str], ...] = ()
-        self.candidates = self._rules.answers
+        self.candidates = self._game.answers
         self.remaining: tuple[int, ...] = ()
         """How many candidates each guess left."""
         self.conditions: Conditions | None = None
-        """Of the player, if one took part."""
+        """The conditions of the player that finished the game, if one did."""
         self.stopped: str | None = None
         """Why the player gave up."""
         self.proven: bool | None = None
@@ -43,21 +45,19 @@ class Absurdle:
 
     @property
     def won(self) -> bool:
-        return "ggggg" in self.tiles
+        return is_won(self.board)
 
     def play(self, guess: str) -> str:
         """Makes a guess and returns its tiles. An illegal guess changes nothing."""
         if self.won:
             raise InputError(f"the game was won before {guess!r}")
-        word = self._rules.checked(guess, self.board)
-        return self._add(word)
+        return self._add(checked_guess(guess, self.board, self._game))
 
     def finish(
         self, player: PlayerSource, mask: Mask | None = None, device: Device | DeviceChoice = "cpu"
     ) -> None:
         """Lets a player go on from here, until it wins or has no guess."""
-        rules = self._rules
-        loaded = load_player(player, rules.answers, rules.guesses, rules.hard, mask, device)
+        loaded = load_player(player, self._game, mask, device)
         self.conditions = loaded.conditions
         try:
             while not self.won:

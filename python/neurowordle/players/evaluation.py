@@ -8,13 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from neurowordle._native import LOST_GAME, feedback, parse_word
-from neurowordle.game.words import WordSource, require_legal_opener
-from neurowordle.network.model import Mask
-from neurowordle.players.base import Conditions, Player, board_of, format_board
+from neurowordle.game.board import GamesByAnswer, board_of, format_board
+from neurowordle.game.conditions import Conditions
+from neurowordle.game.spec import GameSpec, Mask
+from neurowordle.game.words import WordSource
+from neurowordle.players.base import Player
 from neurowordle.players.loading import PlayerSource, load_player
 from neurowordle.players.strategy import save_strategy
-from neurowordle.solvers import GamesByAnswer, Solution
+from neurowordle.solvers import Solution
 from neurowordle.system.device import Device, DeviceChoice
+from neurowordle.system.formatting import percent
 
 WORST_GAMES = 5
 
@@ -101,7 +104,7 @@ class Evaluation:
 
     def __str__(self) -> str:
         return (
-            f"{self.wins:,} of {self.games:,} won ({self.wins / self.games:.1%}), "
+            f"{self.wins:,} of {self.games:,} won ({percent(self.wins / self.games)}), "
             f"{self.total_guesses:,} guesses, mean {self.mean_guesses:.4f}, "
             f"opener {self.opener.upper()}"
         )
@@ -111,25 +114,10 @@ class Evaluation:
         return len(guesses) if answer in guesses else LOST_GAME
 
 
-def evaluate(
-    player: PlayerSource,
-    *,
-    answers: WordSource = "original",
-    guesses: WordSource = "original",
-    opener: str | None = None,
-    mask: Mask | None = None,
-    hard: bool = False,
-    device: Device | DeviceChoice = "auto",
-) -> Evaluation:
-    """Plays every answer.
-
-    `player` is a `Model`, a `Solver`, a function of the board and the remaining candidates, or
-    what names one on the command line. For a network, `mask` defaults to the model's own, and
-    `hard` raises `repeat` to `hard`.
-    """
-    loaded = load_player(player, answers, guesses, hard, mask, device)
-    played = loaded.play_all(_legal_opener(opener, loaded))
-    return Evaluation(played.games, loaded.conditions, played.solution)
+def evaluate_player(player: Player, opener: str | None) -> Evaluation:
+    """Plays every answer of the player's game."""
+    played = player.play_all(_legal_opener(opener, player))
+    return Evaluation(played.games, player.conditions, played.solution)
 
 
 def play(
@@ -145,12 +133,12 @@ def play(
 ) -> Game:
     """Plays one game. The arguments are those of `evaluate`."""
     answer = parse_word(answer)
-    loaded = load_player(player, answers, guesses, hard, mask, device)
+    loaded = load_player(player, GameSpec.load(answers, guesses, hard=hard), mask, device)
     return Game(answer, loaded.play(answer, _legal_opener(opener, loaded)), loaded.conditions)
 
 
 def _legal_opener(opener: str | None, player: Player) -> str | None:
-    return None if opener is None else require_legal_opener(opener, player.rules.legal)
+    return None if opener is None else player.game.legal_opener(opener)
 
 
 def _attributes(owner: object, names: str) -> dict[str, Any]:

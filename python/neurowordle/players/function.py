@@ -3,8 +3,10 @@
 import pkgutil
 from collections.abc import Callable, Sequence
 
-from neurowordle.game.rules import Board
-from neurowordle.players.base import Conditions, GameRules, Player, describe_board
+from neurowordle.game.board import Board, describe_board
+from neurowordle.game.conditions import Conditions
+from neurowordle.game.spec import GameSpec
+from neurowordle.players.base import Player, checked_guess
 from neurowordle.system.errors import InputError
 
 GuessFunction = Callable[[Board, Sequence[str]], str]
@@ -12,18 +14,18 @@ GuessFunction = Callable[[Board, Sequence[str]], str]
 
 
 class FunctionPlayer(Player):
-    def __init__(self, function: GuessFunction, rules: GameRules) -> None:
+    def __init__(self, function: GuessFunction, game: GameSpec) -> None:
         name = getattr(function, "__name__", type(function).__name__)
-        super().__init__(rules, Conditions(name, rules.hard))
+        super().__init__(game, Conditions(name, game.hard))
         self.function = function
 
     def choose(self, board: Board, remaining: Sequence[str]) -> str:
         try:
             guess = self.function(board, remaining)
-        except Exception as error:  # the author wants the traceback, and the board too
+        except Exception as error:  # its author needs the traceback, so it is not an InputError
             error.add_note(f"It was asked for a guess on {describe_board(board)}.")
             raise
-        return self.rules.checked(guess, board)
+        return checked_guess(guess, board, self.game)
 
 
 def import_function(reference: str) -> GuessFunction:

@@ -1,17 +1,18 @@
-"""From what a user names to a player."""
+"""Turning a name, a file or a function into a player."""
 
 import os
 import re
 from pathlib import Path
 
-from neurowordle.game.words import WordSource, load_answers, load_guesses
-from neurowordle.network.model import BUNDLED_MODELS, Mask, Model
-from neurowordle.players.base import GameRules, Player
+from neurowordle.game.spec import GameSpec, Mask
+from neurowordle.network.model import BUNDLED_MODELS, Model
+from neurowordle.network.playing import masked_game
+from neurowordle.players.base import Player
 from neurowordle.players.function import FunctionPlayer, GuessFunction, import_function
 from neurowordle.players.network_player import NetworkPlayer
 from neurowordle.players.solver import SOLVERS, HeuristicPlayer, OptimalPlayer, Solver
 from neurowordle.players.strategy import StrategyPlayer
-from neurowordle.solvers import Puzzle
+from neurowordle.solvers.puzzle import puzzle_of
 from neurowordle.system.device import Device, DeviceChoice
 from neurowordle.system.errors import InputError
 
@@ -45,26 +46,20 @@ def resolve(source: PlayerSource) -> Model | Solver | GuessFunction | Path:
 
 
 def load_player(
-    source: PlayerSource,
-    answers: WordSource,
-    guesses: WordSource,
-    hard: bool,
-    mask: Mask | None,
-    device: Device | DeviceChoice,
+    source: PlayerSource, game: GameSpec, mask: Mask | None, device: Device | DeviceChoice
 ) -> Player:
+    """`mask` is for a network, in place of its model's own."""
     player = resolve(source)
-    rules = GameRules(load_answers(answers), load_guesses(guesses), hard)
     if isinstance(player, Model):
-        return NetworkPlayer(player, rules, mask, device)
+        return NetworkPlayer(player, masked_game(game, player, mask), device)
     if mask is not None:
         raise InputError("a mask is for networks; for other players, --hard sets hard mode")
     if isinstance(player, Solver):
         kind = OptimalPlayer if player.name == "optimal" else HeuristicPlayer
-        puzzle = Puzzle(rules.answers, rules.guesses, hard=hard, threads=cpu_threads(device))
-        return kind(player, rules, puzzle)
+        return kind(player, puzzle_of(game, device))
     if isinstance(player, Path):
-        return StrategyPlayer(player, rules)
-    return FunctionPlayer(player, rules)
+        return StrategyPlayer(player, game)
+    return FunctionPlayer(player, game)
 
 
 def files_of(name: str) -> list[str]:
@@ -72,13 +67,9 @@ def files_of(name: str) -> list[str]:
     return [name, name.partition(":")[0].replace(".", "/") + ".py"]
 
 
-def cpu_threads(device: Device | DeviceChoice) -> int | None:
-    """Solvers run on the CPU, whatever the device."""
-    return device.threads if isinstance(device, Device) and device.kind == "cpu" else None
-
-
 def _is_model_file(path: Path) -> bool:
     if path.suffix == ".safetensors" or not path.is_file():
         return path.suffix == ".safetensors"
     with path.open("rb") as file:
-        return file.read(8)[4:] == bytes(4)  # the high half of the header's length; never text
+        # A safetensors file starts with a 64-bit length whose high bytes are zero. Text has none.
+        return file.read(8)[4:] == bytes(4)

@@ -3,44 +3,41 @@
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
-import numpy as np
-
-from neurowordle import stages
-from neurowordle._native import MAX_TURNS, NO_ACTION, choose_word
-from neurowordle.game.rules import Board
-from neurowordle.network.model import Mask, Model
+from neurowordle._native import NO_ACTION, choose_word
+from neurowordle.game.board import Board, GamesByAnswer
+from neurowordle.game.spec import GameSpec
+from neurowordle.network.actions import warn_of_unplayable
+from neurowordle.network.model import Model
+from neurowordle.network.playing import network_conditions, ranked_actions, require_finite
 from neurowordle.network.population import Population, Results
-from neurowordle.players.base import Conditions, GameRules, NoMoveError, Played, Player
-from neurowordle.solvers import GamesByAnswer
+from neurowordle.players.base import NoMoveError, Played, Player
 from neurowordle.system.device import Device, DeviceChoice
-from neurowordle.system.errors import InputError, first_few, warn
+from neurowordle.system.errors import warn
 
 
 class NetworkPlayer(Player):
-    def __init__(
-        self, model: Model, rules: GameRules, mask: Mask | None, device: Device | DeviceChoice
-    ) -> None:
+    """It plays under the game's mask, whatever the model's own is."""
+
+    def __init__(self, model: Model, game: GameSpec, device: Device | DeviceChoice) -> None:
+        super().__init__(game, network_conditions(model, game))
         self.model, self.device = model, device
-        self.mask = raised_mask(mask or model.mask, rules.hard)
-        super().__init__(rules, network_conditions(self.mask, len(model.actions), model.method))
+        self.unplayable_hint = ""
+        """Advice to add to the warning that some answers are not among the actions."""
 
     def choose(self, board: Board, remaining: Sequence[str]) -> str:
-        if len(board) >= MAX_TURNS:
+        if len(board) >= self.game.turns:
             raise NoMoveError("the network has five turn slots, so it can't make a seventh guess")
-        word = choose_word(self.model.genome, self.model.actions, board, self.mask)
+        word = choose_word(self.model.genome, self.model.actions, board, self.game.mask)
         if word is None:
-            raise NoMoveError(f"the {self.mask} mask allows none of the network's actions")
+            raise NoMoveError(f"the {self.game.mask} mask allows none of the network's actions")
         return word
 
     def rank(self, board: Board, remaining: Sequence[str], top: int) -> Mapping[str, float]:
-        genome, actions = self.model.genome, self.model.actions
-        scores = stages.output_embedding(genome, actions) @ stages.policy_vector(genome, board)
-        allowed = stages.allowed_actions(actions, board, self.mask)
-        order = np.argsort(-scores, kind="stable")
-        legal = (at for at in order[allowed[order]] if actions[at] in self.rules.legal)
-        if ranking := {actions[at]: float(scores[at]) for at in islice(legal, top)}:
+        ranked = ranked_actions(self.model, board, self.game.mask)
+        legal = ((word, score) for word, score in ranked if word in self.game.legal)
+        if ranking := dict(islice(legal, top)):
             return ranking
-        raise NoMoveError(f"the {self.mask} mask allows no action that is a legal guess")
+        raise NoMoveError(f"the {self.game.mask} mask allows no action that is a legal guess")
 
     def play(self, answer: str, opener: str | None) -> tuple[str, ...]:
         if answer not in (*self.model.actions, opener):
@@ -48,8 +45,8 @@ class NetworkPlayer(Player):
         return self.games([answer], opener)[answer]
 
     def play_all(self, opener: str | None) -> Played:
-        warn_of_unplayable(self.rules.answers, self.model.actions)
-        return Played(self.games(self.rules.answers, opener))
+        warn_of_unplayable(self.game.answers, self.model.actions, self.unplayable_hint)
+        return Played(self.games(self.game.answers, opener))
 
     def games(self, answers: Sequence[str], opener: str | None) -> GamesByAnswer:
         model = self.model
@@ -57,17 +54,9 @@ class NetworkPlayer(Player):
             1, answers, model.actions, shared_tail=model.tail, device=self.device
         )
         population.write([0], [model.network])
-        results = population.evaluate(mask=self.mask, opener=opener, keep_games=True)
+        results = population.evaluate(mask=self.game.mask, opener=opener, keep_games=True)
         require_finite(results, population.device)
         return games_of(population, results, 0, opener)
-
-
-def network_conditions(mask: Mask, actions: int, method: str) -> Conditions:
-    return Conditions("network", mask != "repeat", mask, actions, method)
-
-
-def raised_mask(mask: Mask, hard: bool) -> Mask:
-    return "hard" if hard and mask == "repeat" else mask
 
 
 def games_of(
@@ -84,17 +73,3 @@ def games_of(
 
 def word_of(action: int, population: Population, opener: str | None) -> str:
     return population.actions[action] if action >= 0 else opener or ""
-
-
-def warn_of_unplayable(answers: Sequence[str], actions: Sequence[str]) -> None:
-    if missing := sorted(set(answers).difference(actions)):
-        warn(
-            f"{len(missing):,} of {len(answers):,} answers are not among the network's actions, "
-            f"so it can't choose them: {first_few(missing)}"
-        )
-
-
-def require_finite(results: Results, device: Device) -> None:
-    if not results.finite.all():
-        hint = "; the CPU computes in fp32, so try it" if device.kind == "cuda" else ""
-        raise InputError(f"the network's weights are so large that its activations overflow{hint}")

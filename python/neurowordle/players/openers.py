@@ -3,10 +3,10 @@
 import math
 from typing import NamedTuple
 
+from neurowordle.game.spec import GameSpec
 from neurowordle.game.words import WordSource
-from neurowordle.players.loading import cpu_threads
 from neurowordle.players.solver import Solver, SolverName, heuristic_of, search_of
-from neurowordle.solvers import Puzzle
+from neurowordle.solvers.puzzle import puzzle_of
 from neurowordle.system.device import Device, DeviceChoice
 from neurowordle.system.errors import InputError
 
@@ -37,7 +37,7 @@ def rank_openers(
     if top is not None and top < 1:
         raise InputError(f"top must be at least 1, not {top}")
     solver = solver if isinstance(solver, Solver) else Solver(solver)
-    puzzle = Puzzle(answers, guesses, hard=hard, threads=cpu_threads(device))
+    puzzle = puzzle_of(GameSpec.load(answers, guesses, hard=hard), device)
     if solver.name != "optimal":
         scored = heuristic_of(solver, puzzle).rank(top=top)
         return [Opener(word, score) for word, score, _ in scored]

@@ -8,17 +8,9 @@ from functools import partial
 from typing import Literal
 
 from neurowordle import solvers
-from neurowordle._native import MAX_TURNS
-from neurowordle.game.rules import Board
-from neurowordle.players.base import (
-    Conditions,
-    GameRules,
-    NoMoveError,
-    Played,
-    Player,
-    board_of,
-    describe_board,
-)
+from neurowordle.game.board import Board, describe_board, guess_by_board
+from neurowordle.game.conditions import Conditions
+from neurowordle.players.base import NoMoveError, Played, Player
 from neurowordle.solvers import HeuristicName, Points, Puzzle, SearchProgress, Solution, Ties
 from neurowordle.solvers.heuristics import DEFAULT_POINTS
 from neurowordle.solvers.search import DEFAULT_CACHE_MB, DEFAULT_OPENERS
@@ -27,11 +19,12 @@ from neurowordle.system.errors import InputError, first_few, require_choice
 SolverName = HeuristicName | Literal["optimal"]
 SOLVERS: tuple[SolverName, ...] = (*solvers.HEURISTICS, "optimal")
 
-# On a short list, trying every opener mostly takes a moment; on one of rhymes it can take hours.
+# With few answers, `optimal` tries every opener. That is usually quick, but a list of look-alike
+# words can take hours, so it has a time limit.
 FEW_ANSWERS = 300
 SECONDS_FOR_EVERY_OPENER = 5.0
 
-_SOLVERS_THAT_TAKE = {
+_SOLVERS_BY_SETTING = {
     "ties": solvers.HEURISTICS,
     "points": ("weighted",),
     "openers": ("optimal",),
@@ -54,16 +47,16 @@ class Solver:
     """How many of the most promising openers `optimal` searches. By default 10; then all, if none
     of the ten wins every game, or if the answers are few and that takes under five seconds."""
     seconds: float | None = None
-    """After which `optimal` settles for the best tree so far."""
+    """The time limit of `optimal`, after which it returns the best strategy so far."""
     cache_mb: int | None = None
     on_progress: Callable[[SearchProgress], None] | None = None
 
     def __post_init__(self) -> None:
         require_choice("the solver", self.name, SOLVERS)
         for setting in fields(self):
-            takers = _SOLVERS_THAT_TAKE.get(setting.name, SOLVERS)
-            if getattr(self, setting.name) is not None and self.name not in takers:
-                raise InputError(f"{setting.name} is for {', '.join(takers)}, not {self.name}")
+            accepted_by = _SOLVERS_BY_SETTING.get(setting.name, SOLVERS)
+            if getattr(self, setting.name) is not None and self.name not in accepted_by:
+                raise InputError(f"{setting.name} is for {', '.join(accepted_by)}, not {self.name}")
 
 
 def heuristic_of(solver: Solver, puzzle: Puzzle) -> solvers.Heuristic:
@@ -83,17 +76,19 @@ def search_of(solver: Solver, puzzle: Puzzle) -> partial[Solution]:
 
 
 class HeuristicPlayer(Player):
-    def __init__(self, solver: Solver, rules: GameRules, puzzle: Puzzle) -> None:
+    def __init__(self, solver: Solver, puzzle: Puzzle) -> None:
         ties = solver.ties or "candidate"
         points = solver.points or DEFAULT_POINTS if solver.name == "weighted" else None
-        super().__init__(rules, Conditions(solver.name, rules.hard, ties=ties, points=points))
+        super().__init__(
+            puzzle.game, Conditions(solver.name, puzzle.hard, ties=ties, points=points)
+        )
         self.heuristic = heuristic_of(solver, puzzle)
 
     def choose(self, board: Board, remaining: Sequence[str]) -> str:
         return self.heuristic.choose(board)
 
     def rank(self, board: Board, remaining: Sequence[str], top: int) -> Mapping[str, float]:
-        if len(remaining) > 2 and len(board) < MAX_TURNS - 1:
+        if len(remaining) > 2 and len(board) < self.game.turns - 1:
             return {word: score for word, score, _ in self.heuristic.rank(board, top)}
         # With two words or one turn left, only a candidate is worth playing.
         ranking = [guess for guess in self.heuristic.rank(board) if guess.is_candidate]
@@ -104,17 +99,15 @@ class HeuristicPlayer(Player):
 
 
 class OptimalPlayer(Player):
-    def __init__(self, solver: Solver, rules: GameRules, puzzle: Puzzle) -> None:
-        super().__init__(rules, Conditions(solver.name, rules.hard))
+    def __init__(self, solver: Solver, puzzle: Puzzle) -> None:
+        super().__init__(puzzle.game, Conditions(solver.name, puzzle.hard))
         self.solver, self.puzzle = solver, puzzle
         self.moves: dict[Board, str] = {}
         self.absurdle_moves: dict[tuple[str, ...], str] = {}
 
     def choose(self, board: Board, remaining: Sequence[str]) -> str:
         if tuple(board) not in self.moves:
-            for answer, guesses in self._solve(board, None).games.items():
-                rows = board_of(guesses, answer)
-                self.moves |= {(*board, *rows[:turn]): word for turn, word in enumerate(guesses)}
+            self.moves |= guess_by_board(self._solve(board, None).games, board)
         return self.moves[tuple(board)]
 
     def choose_in_absurdle(self, board: Board, remaining: Sequence[str]) -> str:
@@ -127,7 +120,7 @@ class OptimalPlayer(Player):
         return self.absurdle_moves[played]
 
     def play(self, answer: str, opener: str | None) -> tuple[str, ...]:
-        self.rules.require_answer(answer)
+        self.game.require_answer(answer)
         return self._solve((), opener).games[answer]
 
     def play_all(self, opener: str | None) -> Played:
@@ -143,7 +136,7 @@ class OptimalPlayer(Player):
         elif board:
             solution = search(openers=None)
         else:
-            solution = self._search_ever_wider(search)
+            solution = self._search_default_openers(search)
         if not solution.games:
             tried = first_few([result.word.upper() for result in solution.openers])
             start = (
@@ -152,7 +145,8 @@ class OptimalPlayer(Player):
             raise NoMoveError(f"no strategy {start} wins every game within six guesses")
         return solution
 
-    def _search_ever_wider(self, search: partial[Solution]) -> Solution:
+    def _search_default_openers(self, search: partial[Solution]) -> Solution:
+        """The most promising openers first, then all of them if that is needed or cheap."""
         started = time.monotonic()
         narrow = search(openers=DEFAULT_OPENERS)
         if narrow.exhaustive or not narrow.proven:
@@ -160,7 +154,7 @@ class OptimalPlayer(Player):
         left = max((self.solver.seconds or math.inf) - (time.monotonic() - started), 1e-3)
         if not narrow.games:
             return search(openers=None, seconds=self.solver.seconds and left)
-        if len(self.rules.answers) > FEW_ANSWERS:
+        if len(self.game.answers) > FEW_ANSWERS:
             return narrow
         wide = search(openers=None, seconds=min(left, SECONDS_FOR_EVERY_OPENER))
         return wide if wide.proven else narrow

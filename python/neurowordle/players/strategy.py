@@ -4,23 +4,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from neurowordle._native import MAX_TURNS, MAX_WORDS
-from neurowordle.game.rules import Board
-from neurowordle.players.base import (
-    Conditions,
-    GameRules,
-    NoMoveError,
-    Player,
-    board_of,
-    describe_board,
-)
-from neurowordle.solvers import GamesByAnswer
+from neurowordle.game.board import Board, GamesByAnswer, describe_board, moves_of
+from neurowordle.game.conditions import Conditions
+from neurowordle.game.spec import GameSpec
+from neurowordle.players.base import NoMoveError, Player, checked_guess
 from neurowordle.system.errors import InputError, warn
 from neurowordle.system.storage import write_atomically
 
 
 class StrategyPlayer(Player):
-    def __init__(self, path: Path, rules: GameRules) -> None:
-        super().__init__(rules, Conditions(str(path), rules.hard))
+    def __init__(self, path: Path, game: GameSpec) -> None:
+        super().__init__(game, Conditions(str(path), game.hard))
         self.path = path
         self.moves = _read_moves(path)
 
@@ -29,7 +23,7 @@ class StrategyPlayer(Player):
             raise NoMoveError(f"{self.path} holds no guess for {describe_board(board)}")
         guess, place = self.moves[tuple(board)]
         try:
-            return self.rules.checked(guess, board)
+            return checked_guess(guess, board, self.game)
         except InputError as error:
             raise InputError(f"{self.path}, {place}: {error}") from None
 
@@ -52,12 +46,11 @@ def _read_moves(path: Path) -> dict[Board, tuple[str, str]]:
             raise InputError(f"{path}, {place}: the game goes on after {words[-1]!r} has won")
         if len(words) > MAX_TURNS + 1:
             warn(f"{path}, {place}: the game counts as lost after its sixth guess")
-        rows = board_of(words[:MAX_TURNS], words[-1])
-        for turn, (guess, _) in enumerate(rows):
-            other, other_place = moves.setdefault(rows[:turn], (guess, place))
+        for board, guess in moves_of(words[:MAX_TURNS], words[-1]):
+            other, other_place = moves.setdefault(board, (guess, place))
             if other != guess:
                 raise InputError(
-                    f"{path}, {place}: it guesses {guess!r} on {describe_board(rows[:turn])}, "
+                    f"{path}, {place}: it guesses {guess!r} on {describe_board(board)}, "
                     f"where {other_place} guesses {other!r}; a strategy has one game a line"
                 )
     if not moves:

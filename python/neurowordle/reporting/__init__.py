@@ -4,9 +4,10 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from neurowordle.game.spec import Mask
 from neurowordle.game.words import WordSource
-from neurowordle.network.model import Mask
 from neurowordle.players.loading import PlayerSource
+from neurowordle.runs.evaluation import DEFAULT_LIST, input_files
 from neurowordle.system.device import Device, DeviceChoice
 from neurowordle.system.errors import InputError
 from neurowordle.system.storage import require_writable, write_atomically
@@ -31,14 +32,16 @@ def report(
     """
     # Jinja2 and Matplotlib take longer to import than most commands take to run.
     from neurowordle.reporting.page import render
-    from neurowordle.reporting.subjects import Trial, input_files, load_subjects
+    from neurowordle.reporting.subjects import PlayOptions, load_subjects
 
     if isinstance(sources, str) or not isinstance(sources, Sequence):
         sources = [sources]
     if not sources:
         raise InputError("a report needs at least one run or player")
-    path, trial = Path(out), Trial(answers, guesses, opener, mask, hard, device)
-    require_writable(path, "report", input_files(sources, trial))
-    page = render(load_subjects(sources, trial), trial, game)
+    answers = DEFAULT_LIST if answers is None else answers
+    guesses = DEFAULT_LIST if guesses is None else guesses
+    path, options = Path(out), PlayOptions(answers, guesses, opener, mask, hard, device)
+    require_writable(path, "report", input_files([*sources, answers, guesses]))
+    page = render(load_subjects(sources, options), device, game)
     write_atomically(path, page.encode(errors="backslashreplace"))
     return path

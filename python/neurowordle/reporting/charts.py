@@ -16,7 +16,7 @@ from neurowordle.reporting.subjects import Run
 from neurowordle.reporting.svg import chart, colour_of, dashes_of
 
 MOST_OPENERS = 10
-FEW_POINTS = 12  # so few are marked, or a lone one would not show
+FEW_POINTS = 12  # a curve this short gets markers, since a line of one point would not show
 
 Runs = Mapping[int, Run]
 """By their places in the report, which decide their colours."""
@@ -29,7 +29,7 @@ class Chart(NamedTuple):
 
 
 def run_charts(runs: Runs) -> list[Chart]:
-    """Those that some run has the figures for."""
+    """Every chart that some run has the figures for."""
     kinds = (
         "the network as it stands" if run.is_by_gradients else "the population's centre"
         for run in runs.values()
@@ -167,7 +167,7 @@ def _openers(runs: Runs, axes: Axes) -> None:
     rows = {word: row for row, word in enumerate(words)}
     height = 0.8 / len(runs)
     for lane, (place, run) in enumerate(runs.items()):
-        for word, start, end in _reigns(run):
+        for word, start, end in _opener_spans(run):
             middle = rows.get(word, len(words)) - 0.4 + (lane + 0.5) * height
             axes.barh(middle, end - start, height, start, color=colour_of(place), linewidth=0)
     labels = [word.upper() for word in words] + ["others"] * (len(shares) > len(words))
@@ -175,14 +175,14 @@ def _openers(runs: Runs, axes: Axes) -> None:
     axes.set_ylim(max(len(labels), 4) - 0.5, -0.5)
 
 
-def _reigns(run: Run) -> list[tuple[str, float, float]]:
-    """Each opener with the generations that it held, from a sample of the reports."""
+def _opener_spans(run: Run) -> list[tuple[str, float, float]]:
+    """Each opener with the generations that it held, from a sample of the metrics lines."""
     history = run.history
     rows = np.unique(np.linspace(0, len(history) - 1, MOST_POINTS // 4).astype(int))
     edges = [0.0, *history["generation"][rows]]
-    reigns: list[tuple[str, float, float]] = []
+    spans: list[tuple[str, float, float]] = []
     for row, (start, end) in zip(rows, pairwise(edges), strict=True):
         if word := history.openers[row]:
-            continues = bool(reigns) and reigns[-1][0] == word
-            reigns.append((word, reigns.pop()[1] if continues else start, end))
-    return reigns
+            continues = bool(spans) and spans[-1][0] == word
+            spans.append((word, spans.pop()[1] if continues else start, end))
+    return spans

@@ -8,14 +8,15 @@ import numpy as np
 from neurowordle.reporting.history import Column, History
 from neurowordle.reporting.subjects import Run, Subject
 from neurowordle.solvers import Heuristic, Puzzle
+from neurowordle.system.formatting import percent
 
-FEWEST_REPORTS = 8  # to judge a trend
-STALLED_SHARE = 0.02  # a last quarter that brings less of the whole gain has stalled
+FEWEST_LINES = 8  # metrics lines needed to judge a trend
+STALLED_SHARE = 0.02  # a run has stalled if its last quarter brings less of its whole gain
 LITTLE_LEARNED = 0.2  # of the games won
 COLLAPSED = 0.02  # of diversity's highest level
-ALIKE = 0.001  # the middle half's range over the median; runs that learn show about ten times this
+ALIKE = 0.001  # interquartile range / median of fitness; runs that learn show about 0.01
 FALLEN_BACK = 0.1  # guesses a game
-MEMORISED = 0.2  # a lead in the share won, of the answers trained on over the others
+MEMORISED = 0.2  # share won of the answers trained on, minus share won of those held out
 WEAK_OPENER = 0.85  # of the best opener's buckets
 SLOWED = 0.6  # of the earlier speed
 HEALTHY_POPULATION, HEALTHY_BATCH = 32, 32
@@ -30,14 +31,14 @@ class Finding(NamedTuple):
 def findings(subject: Subject) -> list[Finding]:
     assert subject.run
     run, history = subject.run, subject.run.history
-    if len(history) < FEWEST_REPORTS:
+    if len(history) < FEWEST_LINES:
         return [Finding("Too early to tell", f"Reports so far: {len(history)}.", False)]
     return [
         *_progress(run),
         *_overflow(history),
         *_collapse(history),
-        *_noise(run),
-        *_settings(run),
+        *_lost_gains(run),
+        *_risky_settings(run),
         *_held_out(run),
         *_opener(subject),
         *_unplayable(subject),
@@ -50,7 +51,7 @@ def _progress(run: Run) -> Iterator[Finding]:
     known = np.isfinite(history["mean_guesses"])
     if not known.any():
         return
-    # A loop of the user's own may report its latest figure, and not its best so far.
+    # A loop of the user's own may log its latest figure, and not its best so far.
     means = np.minimum.accumulate(history["mean_guesses"][known])
     generations, wins = history["generation"][known], run.share_won
     gain, late_gain = means[0] - means[-1], means[len(means) * 3 // 4] - means[-1]
@@ -63,7 +64,7 @@ def _progress(run: Run) -> Iterator[Finding]:
         advice = " A larger budget should gain more." if run.fraction == 1 else ""
         yield Finding("Still improving", figures + advice, False)
     elif wins is not None and wins < LITTLE_LEARNED:
-        yield Finding("Never took off", f"It wins {wins:.1%} of its games. {figures}")
+        yield Finding("Never took off", f"It wins {percent(wins)} of its games. {figures}")
     else:
         yield Finding("Levelled off" if wins == 1 else "Stalled", figures, wins != 1)
 
@@ -80,16 +81,16 @@ def _overflow(history: History) -> Iterator[Finding]:
 def _collapse(history: History) -> Iterator[Finding]:
     sigma = history.last("sigma")
     advice = "" if sigma is None else f" Sigma is down to {sigma:.3g}; try a higher one."
-    spread = _late(history["upper_quartile"] - history["lower_quartile"])
-    median = _late(history["median"])
+    spread = _last_quarter_median(history["upper_quartile"] - history["lower_quartile"])
+    median = _last_quarter_median(history["median"])
     if spread is not None and median and spread <= ALIKE * abs(median):
         yield Finding(
             "Fitness has no spread",
-            f"The middle half of the children lie within {spread / abs(median):.3%} of each other. "
-            f"They play alike, so selection has little to go on.{advice}",
+            f"The middle half of the children lie within {percent(spread / abs(median), 3)} of "
+            f"each other. They play alike, so selection has little to go on.{advice}",
         )
     diversity = history.curve("diversity")
-    late = _late(diversity)
+    late = _last_quarter_median(diversity)
     if late is not None and late <= COLLAPSED * (peak := np.nanmax(diversity)):
         yield Finding(
             "Diversity collapsed",
@@ -98,8 +99,8 @@ def _collapse(history: History) -> Iterator[Finding]:
         )
 
 
-def _noise(run: Run) -> Iterator[Finding]:
-    behind = _late(run.history["current_mean_guesses"] - run.history["mean_guesses"])
+def _lost_gains(run: Run) -> Iterator[Finding]:
+    behind = _last_quarter_median(run.history["current_mean_guesses"] - run.history["mean_guesses"])
     if behind is None or behind <= FALLEN_BACK:
         return
     lag = f"has played {behind:.2f} guesses a game worse than the best so far"
@@ -113,7 +114,7 @@ def _noise(run: Run) -> Iterator[Finding]:
     yield Finding("Gains don't hold", text)
 
 
-def _settings(run: Run) -> Iterator[Finding]:
+def _risky_settings(run: Run) -> Iterator[Finding]:
     if run.settings.get("crossover") == "none":
         yield Finding("No crossover", "Without mixing parents, harmful mutations don't cancel.")
     luck = "a step's direction" if run.is_by_gradients else "a genome's rank"
@@ -132,7 +133,7 @@ def _held_out(run: Run) -> Iterator[Finding]:
         yield Finding(
             "It learns its answers by heart" if memorises else "Held-out answers",
             f"It wins {wins:,.0f} of the {games:,.0f} that it never trained on "
-            f"({wins / games:.1%}), against {trained:.1%} of the rest.",
+            f"({percent(wins / games)}), against {percent(trained)} of the rest.",
             memorises,
         )
 
@@ -170,12 +171,11 @@ def _unplayable(subject: Subject) -> Iterator[Finding]:
 
 def _slowdown(history: History) -> Iterator[Finding]:
     speed = history.speed()
-    early, late = _late(speed[: len(speed) // 2]), _late(speed)
+    early, late = _last_quarter_median(speed[: len(speed) // 2]), _last_quarter_median(speed)
     if early and late and late < SLOWED * early:
         yield Finding("Slowed down", f"From {early:,.0f} games a second to {late:,.0f}.")
 
 
-def _late(values: Column) -> float | None:
-    """The typical value of the last quarter."""
+def _last_quarter_median(values: Column) -> float | None:
     last = values[len(values) * 3 // 4 :]
     return float(np.nanmedian(last)) if np.isfinite(last).any() else None

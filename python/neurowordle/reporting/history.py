@@ -29,9 +29,9 @@ class History:
     columns: dict[str, Column]
     openers: list[str | None]
     overflows: int
-    """Reports in which a quarter or more of the genomes were not finite."""
+    """Metrics lines in which a quarter or more of the genomes were not finite."""
     others: list[str]
-    """The columns of whatever further numbers the run reports."""
+    """The columns of any further numbers in the metrics lines."""
     islands: list[str]
     """The columns of each island's wins."""
 
@@ -53,7 +53,7 @@ class History:
         return float(known[-1]) if len(known) else None
 
     def curve(self, name: str) -> Column:
-        """The mean of each stretch of reports."""
+        """The mean of each stretch of metrics lines, for at most MOST_POINTS stretches."""
         known, starts = np.isfinite(self[name]), self._starts()
         sums = np.add.reduceat(np.where(known, self[name], 0), starts)
         return _ratio(sums, np.add.reduceat(known.astype(np.float64), starts))
@@ -65,48 +65,43 @@ class History:
         return _ratio(games, seconds)
 
     def _starts(self) -> NDArray[np.int64]:
-        """The first and the last report are stretches of their own, so a curve's ends are true."""
+        """Where stretches start. The first and last lines stand alone, to keep the ends true."""
         starts = np.linspace(0, len(self) - 1, MOST_POINTS).astype(np.int64)
         return np.union1d(starts, np.arange(min(len(self), 2)))
 
 
 def read_history(path: Path) -> History:
-    reports = _reports(path) if path.exists() else []
+    lines = _metrics_lines(path) if path.exists() else []
     known = {*NUMBERS, *QUARTILES, "opener"}
-    others = [name for name in _numeric_keys(reports) if name not in known][:MOST_OTHERS]
-    columns = {
-        name: _column([report.get(name) for report in reports]) for name in (*NUMBERS, *others)
-    }
-    spreads, wins = _lists(reports, "fitness_quartiles"), _lists(reports, "island_wins")
+    others = [name for name in _numeric_keys(lines) if name not in known][:MOST_OTHERS]
+    columns = {name: _column([line.get(name) for line in lines]) for name in (*NUMBERS, *others)}
+    spreads, wins = _lists(lines, "fitness_quartiles"), _lists(lines, "island_wins")
     count = min(max(map(len, wins), default=0), MOST_ISLANDS)
     islands = [f"island_wins[{at}]" for at in range(count)]
     columns |= _columns_of(spreads, QUARTILES) | _columns_of(wins, islands)
-    openers = [_opener(report.get("opener")) for report in reports]
+    openers = [_opener(line.get("opener")) for line in lines]
     return History(columns, openers, sum(None in spread for spread in spreads), others, islands)
 
 
-def _reports(path: Path) -> list[dict[str, Any]]:
-    lines, reports = path.read_bytes().splitlines(keepends=True), []
-    for number, line in enumerate(lines, start=1):
+def _metrics_lines(path: Path) -> list[dict[str, Any]]:
+    texts, lines = path.read_bytes().splitlines(keepends=True), []
+    for number, text in enumerate(texts, start=1):
         try:
-            report = json.loads(line)
+            line = json.loads(text)
         except ValueError:
             # A run that is still going may be halfway through its last line.
-            if line.isspace() or not line.endswith(b"\n"):
+            if text.isspace() or not text.endswith(b"\n"):
                 continue
-            report = None
-        if not isinstance(report, dict) or not isinstance(report.get("generation"), int | float):
+            line = None
+        if not isinstance(line, dict) or not isinstance(line.get("generation"), int | float):
             raise InputError(f"{path}, line {number}: it is not a JSON object with a generation")
-        reports.append(report)
-    return reports
+        lines.append(line)
+    return lines
 
 
-def _numeric_keys(reports: list[dict[str, Any]]) -> dict[str, None]:
+def _numeric_keys(lines: list[dict[str, Any]]) -> dict[str, None]:
     return {
-        name: None
-        for report in reports
-        for name, value in report.items()
-        if type(value) in (int, float)
+        name: None for line in lines for name, value in line.items() if type(value) in (int, float)
     }
 
 
@@ -118,8 +113,8 @@ def _is_drawable(value: Any) -> bool:
     return type(value) in (int, float) and abs(value) < LARGEST
 
 
-def _lists(reports: list[dict[str, Any]], name: str) -> list[list[Any]]:
-    return [value if isinstance(value := report.get(name), list) else [] for report in reports]
+def _lists(lines: list[dict[str, Any]], name: str) -> list[list[Any]]:
+    return [value if isinstance(value := line.get(name), list) else [] for line in lines]
 
 
 def _columns_of(lists: list[list[Any]], names: Sequence[str]) -> dict[str, Column]:

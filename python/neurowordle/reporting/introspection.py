@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -9,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from neurowordle import stages
+from neurowordle.game.board import board_of
 from neurowordle.game.rules import candidates
 from neurowordle.network.model import Model
-from neurowordle.players.base import board_of
+from neurowordle.network.playing import ranked_actions
 from neurowordle.players.evaluation import Evaluation
 
 LETTERS = len(ascii_lowercase)
@@ -24,7 +26,7 @@ class Preference(NamedTuple):
     letter: str
     value: float
     strength: float
-    """From -1 to 1, against the strongest of the turn."""
+    """The value divided by the turn's largest in size, so from -1 to 1."""
     known: str
     """`in` or `out` of the answer by the earlier rows, or empty."""
 
@@ -53,9 +55,11 @@ class EmbeddingMap(NamedTuple):
 
 
 def thoughts(model: Model, evaluation: Evaluation, answer: str) -> Iterator[Thought]:
-    """A policy vector's first 26 values weigh the letters of every word, so they read as wishes."""
+    """Each turn of one game, with the letters that the network prefers.
+
+    The first 26 values of a policy vector each add to the score of every word with that letter.
+    """
     board = board_of(evaluation.strategy[answer], answer)
-    embedding = stages.output_embedding(model.genome, model.actions)
     for turn, (guess, tiles) in enumerate(board):
         before = board[:turn]
         policy = stages.policy_vector(model.genome, before)
@@ -66,12 +70,9 @@ def thoughts(model: Model, evaluation: Evaluation, answer: str) -> Iterator[Thou
             Preference(letter, value, value / strongest, known.get(letter, ""))
             for letter, value in zip(ascii_lowercase, policy[:LETTERS].tolist(), strict=True)
         ]
-        scores = embedding @ policy
-        allowed = stages.allowed_actions(model.actions, before, evaluation.conditions.mask or "")
-        order = np.argsort(-scores, kind="stable")
-        leaders = [(model.actions[at], float(scores[at])) for at in order[allowed[order]]]
+        ranking = ranked_actions(model, before, evaluation.conditions.mask or model.mask)
         left = len(candidates(before, evaluation.strategy))
-        yield Thought(guess, tiles, left, preferences, leaders[:RUNNERS_UP])
+        yield Thought(guess, tiles, left, preferences, list(islice(ranking, RUNNERS_UP)))
 
 
 def embedding_map(model: Model, evaluation: Evaluation) -> EmbeddingMap:
@@ -89,12 +90,12 @@ def embedding_map(model: Model, evaluation: Evaluation) -> EmbeddingMap:
     step = -(-len(dots) // MOST_DOTS)
     lost = [dots[word]._replace(kind="lost") for word in evaluation.lost[::step] if word in dots]
     played = Counter(guess for game in evaluation.strategy.values() for guess in game)
-    favourites = _spaced([dots[word] for word, _ in played.most_common() if word in dots])
-    axes = [(float(shares[at]), *_ends(directions[:LETTERS, at])) for at in range(2)]
+    favourites = _room_for_labels([dots[word] for word, _ in played.most_common() if word in dots])
+    axes = [(float(shares[at]), *_letters_at_ends(directions[:LETTERS, at])) for at in range(2)]
     return EmbeddingMap([*list(dots.values())[::step], *lost[:MOST_DOTS], *favourites], axes)
 
 
-def _spaced(dots: list[Dot]) -> list[Dot]:
+def _room_for_labels(dots: list[Dot]) -> list[Dot]:
     """The first few whose labels would not cover each other."""
     chosen: list[Dot] = []
     for dot in dots:
@@ -106,6 +107,6 @@ def _spaced(dots: list[Dot]) -> list[Dot]:
     return chosen
 
 
-def _ends(weights: NDArray[np.float64]) -> tuple[str, str]:
+def _letters_at_ends(weights: NDArray[np.float64]) -> tuple[str, str]:
     letters = [ascii_lowercase[at].upper() for at in np.argsort(weights)]
     return " ".join(letters[:2]), " ".join(letters[:-3:-1])

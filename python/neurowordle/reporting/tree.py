@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from neurowordle._native import LOST_GAME, feedback
-from neurowordle.game.rules import Board
-from neurowordle.solvers import GamesByAnswer
+from neurowordle.game.board import Board, GamesByAnswer, buckets_of
 
+# A slip is a guess that ignores a clue. It may be a good guess all the same.
 SLIPS = {
     "any": "Can't be the answer",
     "green": "Gives up a green",
@@ -29,7 +29,7 @@ class Node:
     branches: tuple["Node", ...]
     """Largest first, without the one that wins."""
     total: int
-    """The whole length of these answers' games."""
+    """The guesses of these answers' games in all, counted from the empty board."""
     lost: int
 
     def walk(self) -> Iterator["Node"]:
@@ -43,12 +43,9 @@ def decision_tree(games: GamesByAnswer, board: Board = ()) -> Node:
     if len(first) == len(board):
         return Node(board, answers, None, (), LOST_GAME * len(answers), len(answers))
     guess = first[len(board)]
-    buckets: dict[str, dict[str, tuple[str, ...]]] = {}
-    for answer in answers:
-        if answer != guess:
-            buckets.setdefault(feedback(guess, answer), {})[answer] = games[answer]
+    buckets = buckets_of(guess, (answer for answer in answers if answer != guess))
     branches = tuple(
-        decision_tree(bucket, (*board, (guess, tiles)))
+        decision_tree({answer: games[answer] for answer in bucket}, (*board, (guess, tiles)))
         for tiles, bucket in sorted(buckets.items(), key=lambda item: (-len(item[1]), item[0]))
     )
     total = sum(branch.total for branch in branches) + (guess in games) * (len(board) + 1)

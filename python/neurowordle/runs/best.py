@@ -3,8 +3,8 @@
 import json
 from dataclasses import dataclass
 
+from neurowordle.game.spec import GameSpec
 from neurowordle.network.model import Model
-from neurowordle.players.base import GameRules
 from neurowordle.players.evaluation import Evaluation
 from neurowordle.players.network_player import NetworkPlayer
 from neurowordle.runs.settings import RunSettings
@@ -33,7 +33,7 @@ class Best:
 
 def evaluation_of(model: Model, answers: tuple[str, ...], device: Device) -> Evaluation:
     """With the opener that was forced on it in its run, if one was."""
-    player = NetworkPlayer(model, GameRules(answers, answers, hard=False), None, device)
+    player = NetworkPlayer(model, GameSpec(answers, mask=model.mask), device)
     return Evaluation(player.games(answers, model.metadata.get("opener")), player.conditions)
 
 

@@ -11,7 +11,7 @@ from neurowordle.game.words import (
     load_words,
     require_legal_opener,
 )
-from neurowordle.players.network_player import warn_of_unplayable
+from neurowordle.network.actions import warn_of_unplayable
 from neurowordle.runs.randomness import Purpose, generator
 from neurowordle.runs.settings import RunSettings
 from neurowordle.system.errors import InputError, first_few

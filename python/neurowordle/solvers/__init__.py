@@ -1,5 +1,6 @@
 """Classical solvers: five one-step heuristics, the exact search, and Absurdle."""
 
+from neurowordle.game.board import GamesByAnswer
 from neurowordle.solvers.absurdle import AbsurdleWin, Reply, adversary_reply, shortest_absurdle_win
 from neurowordle.solvers.heuristics import (
     HEURISTICS,
@@ -10,7 +11,7 @@ from neurowordle.solvers.heuristics import (
     RankedGuess,
     Ties,
 )
-from neurowordle.solvers.puzzle import GamesByAnswer, Puzzle, total_guesses
+from neurowordle.solvers.puzzle import Puzzle, total_guesses
 from neurowordle.solvers.search import OpenerResult, SearchProgress, Solution, optimal
 
 __all__ = [

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from neurowordle import _native
-from neurowordle.game.rules import Board, candidates
+from neurowordle.game.board import Board
+from neurowordle.game.rules import candidates
 from neurowordle.solvers.puzzle import Puzzle, require_time_limit
 
 
@@ -16,7 +17,7 @@ class Reply(NamedTuple):
 class AbsurdleWin(NamedTuple):
     guesses: tuple[str, ...]
     proven: bool
-    """That no win is shorter."""
+    """Whether the search proved that no win is shorter."""
 
 
 def adversary_reply(guess: str, remaining: Iterable[str]) -> Reply:

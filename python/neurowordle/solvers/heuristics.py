@@ -2,9 +2,9 @@
 
 from typing import Literal, NamedTuple, get_args
 
-from neurowordle import _native
-from neurowordle.game.rules import Board
-from neurowordle.solvers.puzzle import GamesByAnswer, Puzzle
+from neurowordle._native import Heuristic as NativeHeuristic
+from neurowordle.game.board import Board, GamesByAnswer
+from neurowordle.solvers.puzzle import Puzzle
 from neurowordle.system.errors import InputError, require_choice
 
 HeuristicName = Literal["minimax", "letters", "weighted", "buckets", "entropy"]
@@ -52,7 +52,12 @@ class Heuristic:
             )
         self.name = name
         self.puzzle = puzzle
-        self._native = _native.Heuristic(name, ties == "candidate", *points)
+        self._options = (ties == "candidate", *points)
+
+    @property
+    def _native(self) -> NativeHeuristic:
+        """Made for each call. That costs nothing, and leaves the object picklable."""
+        return NativeHeuristic(self.name, *self._options)
 
     def rank(self, board: Board = (), top: int | None = None) -> list[RankedGuess]:
         """The legal guesses, best first. Those that can neither win nor tell anything come last."""

@@ -1,18 +1,18 @@
-"""What guesses lead to where `optimal` can't say: with too little time, or no sure win."""
+"""The worth of a guess when `optimal` has too little time, or when some game must be lost."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from neurowordle import _native
-from neurowordle.game.rules import Board
+from neurowordle.game.board import Board
 from neurowordle.solvers.puzzle import Puzzle
 
 EXACT_TURNS = 3
-"""With so few turns left, no play after the guess beats the estimate."""
+"""With this many turns left, or fewer, `estimate` gives the result of the best play."""
 
 
 class Outcome(NamedTuple):
-    """Of all the candidates' games after a guess."""
+    """The games lost and the guesses used, summed over the candidates, if `word` is played next."""
 
     word: str
     lost: int
@@ -20,7 +20,7 @@ class Outcome(NamedTuple):
 
 
 def estimate(puzzle: Puzzle, board: Board, guesses: Sequence[str]) -> list[Outcome]:
-    """If `buckets` plays on, with a candidate in the last row."""
+    """Each guess's outcome if `buckets` plays on from it, and guesses a candidate last."""
     rows = _native.estimate(puzzle.lexicon, board, guesses, puzzle.threads)
     return list(map(Outcome._make, rows))
 
@@ -28,6 +28,9 @@ def estimate(puzzle: Puzzle, board: Board, guesses: Sequence[str]) -> list[Outco
 def fewest_losses(
     puzzle: Puzzle, board: Board, guesses: Sequence[str], seconds: float
 ) -> list[Outcome]:
-    """With the best play, for the guesses that time allows; or, of none, for the best of all."""
+    """Each guess's outcome under the best play, for as many guesses as time allows.
+
+    With no guesses, it gives the outcome of the best legal guess.
+    """
     rows = _native.fewest_losses(puzzle.lexicon, board, guesses, seconds, puzzle.threads)
     return list(map(Outcome._make, rows))

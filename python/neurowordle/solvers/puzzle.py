@@ -1,22 +1,15 @@
-"""What every solver is given, and what it gives back."""
-
-from collections.abc import Mapping
+"""The game as the solvers take it."""
 
 from neurowordle import _native
-from neurowordle.game.rules import require_room_for_patterns
-from neurowordle.game.words import WordSource, load_answers, load_guesses
-from neurowordle.system.device import select_device
+from neurowordle.game.board import GamesByAnswer
+from neurowordle.game.spec import GameSpec
+from neurowordle.game.words import WordSource
+from neurowordle.system.device import Device, DeviceChoice, select_device
 from neurowordle.system.errors import InputError
-
-GamesByAnswer = Mapping[str, tuple[str, ...]]
-"""The guesses that follow the board for each answer that fits it, in alphabetical order of answers.
-
-A game is won if its last guess is its answer. A lost one stops when the sixth row is full.
-"""
 
 
 class Puzzle:
-    """The word lists and the mode of one game, ready for the solvers. Threads may share it."""
+    """A game, and the number of threads to solve it with. Threads may share one puzzle."""
 
     def __init__(
         self,
@@ -26,15 +19,33 @@ class Puzzle:
         hard: bool = False,
         threads: int | None = None,
     ) -> None:
-        device = select_device("cpu", threads)
-        self.answers = load_answers(answers)
-        listed = load_guesses(guesses)
-        self.guesses = tuple(dict.fromkeys(listed + self.answers))
-        """Every legal guess, which each answer is."""
-        self.hard = hard
-        self.threads = device.threads
-        require_room_for_patterns(len(self.guesses), len(self.answers))
-        self.lexicon = _native.Lexicon(self.answers, listed, hard, device.name)
+        self.game = GameSpec.load(answers, guesses, hard=hard)
+        self.threads = select_device("cpu", threads).threads
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        return self.game.answers
+
+    @property
+    def guesses(self) -> tuple[str, ...]:
+        """Every legal guess, the answers included."""
+        return self.game.guesses
+
+    @property
+    def hard(self) -> bool:
+        return self.game.hard
+
+    @property
+    def lexicon(self) -> _native.Lexicon:
+        return self.game.lexicon
+
+
+def puzzle_of(game: GameSpec, device: Device | DeviceChoice = "cpu") -> Puzzle:
+    """The puzzle of a game that is already loaded. Solvers use the CPU, whatever the device."""
+    threads = device.threads if isinstance(device, Device) and device.kind == "cpu" else None
+    puzzle = Puzzle.__new__(Puzzle)
+    puzzle.game, puzzle.threads = game, select_device("cpu", threads).threads
+    return puzzle
 
 
 def total_guesses(games: GamesByAnswer) -> int:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, SupportsIndex
 
 from neurowordle import _native
-from neurowordle.game.rules import Board
-from neurowordle.solvers.puzzle import GamesByAnswer, Puzzle, require_time_limit, total_guesses
+from neurowordle.game.board import Board, GamesByAnswer
+from neurowordle.solvers.puzzle import Puzzle, require_time_limit, total_guesses
 from neurowordle.system.errors import InputError
 
 DEFAULT_OPENERS = 10
@@ -21,7 +21,7 @@ class OpenerResult(NamedTuple):
     total: int | None
     """None if no strategy wins every game after this opener."""
     exact: bool
-    """If not, the total is at least that, which was enough to rule the opener out."""
+    """If False, `total` is only a lower bound, which was enough to rule the opener out."""
 
 
 class SearchProgress(NamedTuple):
@@ -38,11 +38,11 @@ class Solution:
     """The best strategy found. It is empty if it is proven that none wins every game. Only an
     unproven one can lose games."""
     openers: tuple[OpenerResult, ...]
-    """Those whose search ended, in the order in which they were given or found promising."""
+    """The openers whose search finished, in the order given, or else the most promising first."""
     proven: bool
     """The search ran to its end: no strategy that starts with one of `openers` is better."""
     exhaustive: bool
-    """Nor is a strategy that starts with any other guess."""
+    """It is proven, and over every legal guess, so no strategy at all is better."""
 
     @property
     def opener(self) -> str | None:
@@ -67,7 +67,7 @@ def optimal(
     """The best strategy from a board, in the turns that remain.
 
     `openers` are the next guesses to try: one word, several, a count of the most promising, or None
-    for every guess. Of equal ones the first wins. With `prove_each`, each gets its exact total even
+    for every guess. A tie goes to the first. With `prove_each`, each gets its exact total even
     if it can't be the best. After `seconds` the best tree so far is returned, unproven.
     `on_progress` is called ten times a second and at the end, on the calling thread.
     """
@@ -77,7 +77,9 @@ def optimal(
     words, most_promising = _read_openers(openers, len(puzzle.guesses))
     started = time.monotonic()
 
-    def report(done: int, count: int, best_opener: str | None, best_total: int | None) -> None:
+    def relay_progress(
+        done: int, count: int, best_opener: str | None, best_total: int | None
+    ) -> None:
         if on_progress:
             elapsed = time.monotonic() - started
             on_progress(SearchProgress(elapsed, done, count, best_opener, best_total))
@@ -91,7 +93,7 @@ def optimal(
         seconds=seconds,
         cache_bytes=int(cache_mb * 1e6),
         threads=puzzle.threads,
-        on_progress=report,
+        on_progress=relay_progress,
     )
     return Solution(dict(games), tuple(map(OpenerResult._make, covered)), proven, exhaustive)
 

@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from neurowordle import _native, stages
-from neurowordle.game.rules import Board, require_room_for_patterns, tiles_of_pattern
+from neurowordle._native import tiles_of_pattern
+from neurowordle.game.board import Board
+from neurowordle.game.rules import require_room_for_patterns
 from neurowordle.network.model import Mask
 from neurowordle.runs.task import Task
 from neurowordle.system.device import Device, select_device

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from neurowordle.game.rules import Board, candidates
+from neurowordle.game.board import Board, GamesByAnswer, describe_board, guess_by_board
+from neurowordle.game.rules import candidates
+from neurowordle.game.spec import GameSpec
 from neurowordle.game.words import load_guesses
-from neurowordle.players.base import NoMoveError, board_of, describe_board
+from neurowordle.players.base import NoMoveError
 from neurowordle.players.loading import load_player, resolve
 from neurowordle.players.solver import OptimalPlayer, Solver
 from neurowordle.runs.task import Task
-from neurowordle.solvers import GamesByAnswer
 from neurowordle.system.device import Device
 from neurowordle.system.errors import InputError, first_few
 from neurowordle.system.storage import Tensors
@@ -49,11 +50,11 @@ class Teacher:
         source = resolve(settings.teacher)
         # A solver chooses among the network's actions. Other players must happen to.
         guesses = arena.words if isinstance(source, Solver) else load_guesses(settings.guesses)
-        hard = settings.mask != "repeat"
-        self.player = load_player(source, task.answers, guesses, hard, None, device)
+        game = GameSpec.load(task.answers, guesses, hard=settings.mask != "repeat")
+        self.player = load_player(source, game, None, device)
 
     def own_games(self) -> Lessons:
-        moves = _moves_of(self.player.play_all(self.settings.opener).games)
+        moves = guess_by_board(self.player.play_all(self.settings.opener).games)
         words = self.arena.index_of.keys()
         if missing := sorted({*moves.values()} - words):
             raise InputError(
@@ -76,7 +77,7 @@ class Teacher:
         if isinstance(self.player, OptimalPlayer):
             # Its earlier trees would decide among equal moves, and a resumed run has none.
             self.player.moves.clear()
-        boards = sorted(_moves_of(games), key=len)
+        boards = sorted(guess_by_board(games), key=len)
         known = set(lessons.boards.keys())
         keys = self.arena.numbered(boards).keys()
         unknown = [board for board, key in zip(boards, keys, strict=True) if key not in known]
@@ -101,11 +102,3 @@ class Teacher:
     def _lessons(self, moves: Mapping[Board, str]) -> Lessons:
         actions = np.array([self.arena.index_of[guess] for guess in moves.values()], np.int32)
         return Lessons(self.arena.numbered(list(moves)), actions)
-
-
-def _moves_of(games: GamesByAnswer) -> dict[Board, str]:
-    moves: dict[Board, str] = {}
-    for answer, guesses in games.items():
-        rows = board_of(guesses, answer)
-        moves |= {rows[:turn]: guess for turn, guess in enumerate(guesses)}
-    return moves

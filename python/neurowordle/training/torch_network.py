@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from neurowordle import stages
 from neurowordle._native import MAX_TURNS
-from neurowordle.game.rules import Board
+from neurowordle.game.board import Board
 from neurowordle.genome import LAYERS, TAIL_SIZE, genome_size, tensor_views
 from neurowordle.network.model import Mask, Model
 from neurowordle.system.errors import InputError

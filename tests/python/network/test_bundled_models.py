@@ -6,7 +6,7 @@ import numpy as np
 
 import neurowordle as nw
 from neurowordle import stages
-from neurowordle.players.base import board_of
+from neurowordle.game.board import board_of
 
 GPU_ROUNDING = 4e-3  # of a score, in lengths of the policy vector
 

@@ -1,0 +1,129 @@
+"""`evaluate`, for any player or for the folder of a run, which brings its own game."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from neurowordle.game.spec import GameSpec, Mask
+from neurowordle.game.words import BUNDLED_LISTS, WordSource
+from neurowordle.network.model import BUNDLED_MODELS, Model
+from neurowordle.players.evaluation import Evaluation, evaluate_player
+from neurowordle.players.loading import PlayerSource, files_of, load_player
+from neurowordle.players.network_player import NetworkPlayer
+from neurowordle.players.solver import SOLVERS
+from neurowordle.runs.folder import RunFolder
+from neurowordle.system.device import Device, DeviceChoice
+from neurowordle.system.errors import InputError, warn
+
+
+class _DefaultList(str):
+    """A list's name that can be told, by identity, from the same name given by the caller."""
+
+
+DEFAULT_LIST = _DefaultList("original")
+
+
+class Entry(NamedTuple):
+    """A player with the game that it is to play."""
+
+    player: PlayerSource
+    game: GameSpec
+    opener: str | None
+
+
+def evaluate(
+    player: PlayerSource,
+    *,
+    answers: WordSource = DEFAULT_LIST,
+    guesses: WordSource = DEFAULT_LIST,
+    opener: str | None = None,
+    mask: Mask | None = None,
+    hard: bool = False,
+    device: Device | DeviceChoice = "auto",
+) -> Evaluation:
+    """Plays every answer.
+
+    `player` is a `Model`, a `Solver`, a function of the board and the remaining candidates, or
+    what names one on the command line. For a network, `mask` defaults to the model's own, and
+    `hard` raises `repeat` to `hard`.
+
+    Given a run's folder, its best network plays the answers that it trained on, with the run's
+    guesses and forced opener, unless others are given.
+    """
+    entry = entry_of(player, answers, guesses, opener, hard)
+    loaded = load_player(entry.player, entry.game, mask, device)
+    if isinstance(loaded, NetworkPlayer) and (run := run_of_best_file(player)):
+        loaded.unplayable_hint = f"`neurowordle evaluate {run.path}` plays the run's own game"
+    return evaluate_player(loaded, entry.opener)
+
+
+def entry_of(
+    source: PlayerSource, answers: WordSource, guesses: WordSource, opener: str | None, hard: bool
+) -> Entry:
+    """For a run's folder, whatever was left at its default is taken from the run."""
+    folder = run_folder(source)
+    if folder is None:
+        return Entry(source, GameSpec.load(answers, guesses, hard=hard), opener)
+    model, settings = Model.load(best_file(folder)), stored_settings(folder)
+    game = GameSpec.load(
+        own_answers(folder) if answers is DEFAULT_LIST else answers,
+        _own_guesses(settings) if guesses is DEFAULT_LIST else guesses,
+        hard=hard,
+    )
+    if opener is None and (opener := model.metadata.get("opener") or settings.get("opener")):
+        game = game.with_guesses(str(opener).split(","))  # the file that allowed it may be gone
+    return Entry(model, game, opener)
+
+
+def run_folder(source: object) -> RunFolder | None:
+    """None unless the source names a folder. A solver's or a bundled model's name never does."""
+    if not isinstance(source, str | os.PathLike) or source in (*SOLVERS, *BUNDLED_MODELS):
+        return None
+    return RunFolder(source) if Path(source).is_dir() else None
+
+
+def run_of_best_file(source: object) -> RunFolder | None:
+    """The run, if the source is the path of its best network."""
+    if not isinstance(source, str | os.PathLike):
+        return None
+    folder = RunFolder(Path(source).parent)
+    return folder if folder.best == Path(source) and folder.answers.exists() else None
+
+
+def best_file(folder: RunFolder) -> Path:
+    if not folder.best.exists():
+        raise InputError(f"{folder.path} is a folder, but it holds no run's {folder.best.name}")
+    return folder.best
+
+
+def input_files(sources: Iterable[object]) -> Iterator[str | Path]:
+    """The files that these players, runs and word lists are read from."""
+    for source in sources:
+        if folder := run_folder(source):
+            yield from (file for file in vars(folder).values() if isinstance(file, Path))
+        elif isinstance(source, str | os.PathLike):
+            yield from files_of(os.fspath(source))
+
+
+def own_answers(folder: RunFolder) -> WordSource:
+    """A folder that a user's own loop wrote may have no list."""
+    return folder.answers if folder.answers.exists() else "original"
+
+
+def stored_settings(folder: RunFolder) -> dict[str, Any]:
+    """Unchecked, so that a run of any method or release can be read."""
+    try:
+        return {**json.loads(folder.settings.read_bytes())} if folder.settings.exists() else {}
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{folder.settings} is damaged: {error}") from None
+
+
+def _own_guesses(settings: dict[str, Any]) -> WordSource:
+    """A run keeps only the name of a file of guesses, and the file may have moved since."""
+    source = settings.get("guesses") or "original"
+    if isinstance(source, list) or source in BUNDLED_LISTS or Path(str(source)).is_file():
+        return source
+    warn(f"the run's guesses, {source}, are not here, so the original list is used")
+    return "original"
