@@ -34,6 +34,7 @@ add_folder(solver NEEDS wordle
 add_folder(population NEEDS model
   SOURCES
     breeding.cpp
+    course_table.cpp
     population.cpp
     vocabulary.cpp
     cpu/backend.cpp

@@ -118,28 +118,73 @@ Array<float> combine(Population& population, const Integers& slot_array,
   return Array<float>(sums.size(), sums.data());
 }
 
+using Openers = std::vector<std::optional<std::vector<Word>>>;
+
+// Each opener's words, as rows of one width.
+std::pair<std::vector<std::optional<Word>>, int> to_rows(const Openers& openers) {
+  size_t width = 1;
+  for (const auto& opener : openers) width = std::max(width, opener ? opener->size() : 0);
+  std::vector<std::optional<Word>> rows(openers.size() * width);
+  for (size_t i = 0; i < openers.size(); ++i) {
+    if (openers[i]) std::ranges::copy(*openers[i], &rows[i * width]);
+  }
+  return {rows, int(width)};
+}
+
+int start_width(const Integers& starts, size_t genomes, size_t games) {
+  const auto axes = starts.ndim();
+  require((axes == 2 || (axes == 3 && size_t(starts.shape(0)) == genomes)) &&
+              size_t(starts.shape(axes - 2)) == games,
+          "starts must be [games, rows] or [genomes, games, rows], for ", genomes, " genomes and ",
+          games, " games");
+  return int(starts.shape(axes - 1));
+}
+
 py::tuple evaluate(Population& population, const Integers& genomes, const Integers& answer_array,
-                   const std::vector<std::optional<Word>>& openers, int action_count, Mask mask,
-                   bool shaping, bool keep_games) {
+                   const Openers& opener_list, int action_count, Mask mask, bool shaping,
+                   bool keep_games, const std::optional<Integers>& start_array,
+                   const std::vector<Word>& other_words, int depth, int own_turns, bool by_turn) {
   const std::vector<int32_t> slots = to_slots(genomes), answers = to_indices(answer_array);
   require(answer_array.ndim() == 1 ||
               (answer_array.ndim() == 2 && answer_array.shape(0) == genomes.size()),
           "answers must be [games] or [genomes, games]");
   const size_t games = answer_array.shape(answer_array.ndim() - 1);
-  const Evaluation request{slots, answers, int(games), openers, action_count, mask, shaping};
+  const auto [openers, opener_width] = to_rows(opener_list);
+  const std::vector<int32_t> starts =
+      start_array ? to_indices(*start_array) : std::vector<int32_t>();
+  const Evaluation request{
+      .genomes = slots,
+      .answers = answers,
+      .games = int(games),
+      .openers = openers,
+      .action_count = action_count,
+      .mask = mask,
+      .shaping = shaping,
+      .opener_width = opener_width,
+      .starts = starts,
+      .start_width = start_array ? start_width(*start_array, slots.size(), games) : 0,
+      .other_words = other_words,
+      .depth = depth,
+      .own_turns = own_turns,
+      .by_turn = by_turn,
+  };
   Array<GenomeResult> results(genomes.size());
   Array<GameRecord> records({slots.size(), keep_games ? games : 0});
-  const std::span result_values = mutable_values_of(results);
-  const std::span record_values = mutable_values_of(records);
-  without_gil([&] { population.evaluate(request, result_values, record_values); });
-  return py::make_tuple(results, records);
+  std::optional<Array<TurnFigures>> figures;
+  if (by_turn) figures.emplace(genomes.size());
+  const Outputs outputs{mutable_values_of(results), mutable_values_of(records),
+                        figures ? mutable_values_of(*figures) : std::span<TurnFigures>()};
+  without_gil(
+      [&] { population.evaluate(request, outputs.results, outputs.games, outputs.by_turn); });
+  return py::make_tuple(results, records, figures);
 }
 
 }  // namespace
 
 void init_population(py::module_& module) {
-  PYBIND11_NUMPY_DTYPE(GenomeResult, histogram, wins, total_guesses, boards_by_turn, boards, opener,
-                       log_answers_left, log_rank, finite);
+  PYBIND11_NUMPY_DTYPE(GenomeResult, histogram, wins, total_guesses, boards_by_turn, boards,
+                       stopped, opener, log_answers_left, log_rank, finite);
+  PYBIND11_NUMPY_DTYPE(TurnFigures, games, wins, boards, boards_after, inconsistent, log_rank);
   PYBIND11_NUMPY_DTYPE(GameRecord, actions, patterns, guesses);
   module.attr("NO_ACTION") = kNoAction;
 
@@ -155,7 +200,8 @@ void init_population(py::module_& module) {
            "tail_share"_a, "weight_share"_a)
       .def("combine", combine, "slots"_a, "weights"_a)
       .def("evaluate", evaluate, "genomes"_a, "answers"_a, "openers"_a, "action_count"_a, "mask"_a,
-           "shaping"_a, "keep_games"_a);
+           "shaping"_a, "keep_games"_a, "starts"_a, "other_words"_a, "depth"_a, "own_turns"_a,
+           "by_turn"_a);
 
   py::register_exception<cuda::Error>(module, "CudaError", PyExc_RuntimeError);
   py::class_<cuda::Status>(module, "CudaStatus")

@@ -4,8 +4,7 @@
 #include <memory>
 
 #include "population/breeding.hpp"
-#include "population/evaluation.hpp"
-#include "population/vocabulary.hpp"
+#include "population/course_table.hpp"
 
 namespace neurowordle {
 
@@ -23,14 +22,6 @@ struct PopulationSpec {
   // Slots are padded, so that kernels work in whole aligned vectors.
   static constexpr int kSlotAlignment = 64;
   size_t slot_size() const { return round_up(genome_size(), kSlotAlignment); }
-};
-
-// A word to play, and its index among the actions.
-struct Guess {
-  Word word{};
-  int16_t action = kNoAction;
-
-  NW_INLINE bool exists() const { return action != kNoAction; }
 };
 
 // [genomes, genome_size] values that another library holds on the GPU.
@@ -52,9 +43,8 @@ class Backend {
   virtual void combine(std::span<const int32_t> slots, std::span<const float> weights,
                        std::span<float> sums) = 0;
 
-  // There is an opener and a result for each genome. `games` is [genomes, games], or empty.
-  virtual void evaluate(const Evaluation& request, std::span<const Guess> openers,
-                        std::span<GenomeResult> results, std::span<GameRecord> games) = 0;
+  virtual void evaluate(const Evaluation& request, const CourseTable& courses,
+                        const Outputs& outputs) = 0;
 };
 
 }  // namespace neurowordle

@@ -107,20 +107,24 @@ std::vector<float> Population::combine(std::span<const int32_t> slots,
 }
 
 void Population::evaluate(const Evaluation& request, std::span<GenomeResult> results,
-                          std::span<GameRecord> games) {
+                          std::span<GameRecord> games, std::span<TurnFigures> by_turn) {
   const std::scoped_lock lock(mutex_);
   check(request);
   const size_t count = request.genomes.size();
   require(results.size() == count, "there must be room for each genome's result");
   require(games.empty() || games.size() == count * request.games,
           "there must be room for each game");
+  require(by_turn.size() == (request.by_turn ? count : 0),
+          "there must be room for each genome's figures by turn");
+  const CourseTable courses(request, spec_.vocabulary);
   if (count == 0) return;
 
-  backend_->evaluate(request, resolve_openers(request), results, games);
+  backend_->evaluate(request, courses, {results, games, by_turn});
   for (size_t i = 0; i < count; ++i) {
     if (!results[i].finite || !finite_[request.genomes[i]]) {
       results[i] = forfeit(request.games);
       if (!games.empty()) std::fill_n(&games[i * request.games], request.games, GameRecord{});
+      if (request.by_turn) by_turn[i] = {};
     }
     add_up(results[i], request.games);
   }
@@ -184,21 +188,9 @@ void Population::check(const Evaluation& request) const {
     require(answer >= 0 && answer < answer_count, "answer ", answer, " is outside a list of ",
             answer_count);
   }
-  require(request.openers.size() <= 1 || request.openers.size() == count,
-          "there must be one opener for all genomes, or one for each");
   require(request.action_count > 0 && request.action_count <= spec_.action_count(),
           "the action count must be from 1 to ", spec_.action_count(), ", not ",
           request.action_count);
-}
-
-std::vector<Guess> Population::resolve_openers(const Evaluation& request) const {
-  std::vector<Guess> openers(request.genomes.size());
-  for (size_t i = 0; i < openers.size() && !request.openers.empty(); ++i) {
-    if (const std::optional<Word>& word = request.openers[i % request.openers.size()]) {
-      openers[i] = {*word, int16_t(spec_.vocabulary.action_of(*word))};
-    }
-  }
-  return openers;
 }
 
 }  // namespace neurowordle

@@ -37,7 +37,7 @@ class Population {
 
   // A genome's result does not depend on the others. `games` is [genomes, games], or empty.
   void evaluate(const Evaluation& request, std::span<GenomeResult> results,
-                std::span<GameRecord> games = {});
+                std::span<GameRecord> games = {}, std::span<TurnFigures> by_turn = {});
 
  private:
   void check_slots(std::span<const int32_t> slots) const;
@@ -45,7 +45,6 @@ class Population {
   void check_finite(std::span<const int32_t> parents) const;
   void check(const BreedingPlan& plan) const;
   void check(const Evaluation& request) const;
-  std::vector<Guess> resolve_openers(const Evaluation& request) const;
 
   const PopulationSpec spec_;
   std::unique_ptr<Backend> backend_;

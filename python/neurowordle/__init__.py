@@ -15,7 +15,8 @@ from neurowordle.game.conditions import Conditions
 from neurowordle.game.words import load_answers, load_guesses
 from neurowordle.network.benchmark import Benchmark, bench
 from neurowordle.network.model import Model
-from neurowordle.network.population import Games, Population, Results
+from neurowordle.network.population import Population
+from neurowordle.network.results import ByTurn, Games, Results
 from neurowordle.players.absurdle import Absurdle, absurdle
 from neurowordle.players.evaluation import Evaluation, Game, play
 from neurowordle.players.openers import Opener, rank_openers
@@ -48,6 +49,7 @@ __all__ = [
     "Absurdle",
     "Advice",
     "Benchmark",
+    "ByTurn",
     "Conditions",
     "Device",
     "Evaluation",

@@ -92,12 +92,17 @@ class Population:
         self,
         genomes: _Integers,
         answers: _Integers,
-        openers: Sequence[str | None],
+        openers: Sequence[Sequence[str] | None],
         action_count: int,
         mask: str,
         shaping: bool,
         keep_games: bool,
-    ) -> tuple[NDArray[np.void], NDArray[np.void]]: ...
+        starts: _Integers | None,
+        other_words: Sequence[str],
+        depth: int,
+        own_turns: int,
+        by_turn: bool,
+    ) -> tuple[NDArray[np.void], NDArray[np.void], NDArray[np.void] | None]: ...
 
 @final
 class CudaStatus:

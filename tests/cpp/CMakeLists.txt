@@ -21,7 +21,7 @@ foreach(area common wordle model arena)
   add_labelled_test(${area} cpu ${area}_test)
 endforeach()
 
-foreach(area evaluate breed)
+foreach(area evaluate course breed)
   add_test_program(${area}_test ${area}_test.cpp)
   foreach(level avx512 avx2 portable)
     add_labelled_test(${area}.${level} cpu ${area}_test ${level})

@@ -54,8 +54,10 @@ class CpuBackend final : public Backend {
     });
   }
 
-  void evaluate(const Evaluation& request, std::span<const Guess> openers,
-                std::span<GenomeResult> results, std::span<GameRecord> games) override {
+  void evaluate(const Evaluation& request, const CourseTable& courses,
+                const Outputs& outputs) override {
+    const std::span results = outputs.results;
+    const std::span games = outputs.games;
     parallel_for(int(results.size()), int(workers_.size()), [&](int index, int thread) {
       std::unique_ptr<Worker>& worker = workers_[thread];
       if (!worker) worker = std::make_unique<Worker>(kernels_, spec_.vocabulary);
@@ -70,11 +72,13 @@ class CpuBackend final : public Backend {
           .embedding = spec_.shares_tail() ? &shared_embedding_ : &worker->embedding,
           .answers =
               request.answers.subspan(size_t(index) * request.answer_stride(), request.games),
-          .opener = openers[index],
+          .courses = courses.courses(),
+          .index = index,
           .action_count = request.action_count,
           .mask = request.mask,
           .shaping = request.shaping,
           .records = games.empty() ? nullptr : &games[size_t(index) * request.games],
+          .by_turn = request.by_turn ? &outputs.by_turn[index] : nullptr,
       });
     });
   }
@@ -99,7 +103,8 @@ class CpuBackend final : public Backend {
 
 size_t workspace_bytes(int action_count, int games) {
   const size_t per_action = (kPolicySize + kPolicyPairs + kBatch + 1) * sizeof(float);
-  const size_t per_game = 2 * (Trunk0::kOutputs * sizeof(float) + 2 * sizeof(Position));
+  const size_t per_game =
+      2 * (Trunk0::kOutputs * sizeof(float) + 2 * sizeof(Position)) + sizeof(Course);
   return sizeof(GameTree) + round_up(action_count, kActionBlock) * per_action + games * per_game;
 }
 

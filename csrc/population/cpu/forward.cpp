@@ -29,7 +29,7 @@ void Forward::load_genome(const Half* genome) {
 void Forward::start_level(int depth, int node_count) {
   depth_ = depth;
   std::swap(sums_, parent_sums_);
-  sums_.resize(std::max<size_t>(sums_.size(), round_up(node_count, kRowGroup) * Trunk0::kOutputs));
+  sums_.resize(std::max<size_t>(sums_.size(), (node_count + kRowGroup) * Trunk0::kOutputs));
   if (depth == 0) return;
   kernels_.pack(genome_ + Trunk0::row(first_input_of_slot(depth - 1)), kEncodedTurnSize,
                 Trunk0::kOutputs, trunk0_slot_);

@@ -22,6 +22,7 @@ struct Node {
   int parent;      // within the level above
   int first_game;  // the games on this board are consecutive in their level
   int game_count;
+  bool needs_choice;  // false if every one of its games has its next guess forced
 };
 
 // A board's first trunk layer is its parent's plus the share of the latest turn, so each turn is
@@ -35,6 +36,12 @@ class Forward {
 
   // The policy vectors of up to kBatch nodes that start at index `first` of the level.
   const float* policies(std::span<const Node> nodes, int first);
+
+  // The same for nodes that need no policy: only what their children inherit is computed. Both
+  // calls may overwrite the sums of later nodes, so a level's nodes must come in order.
+  void pass_through(std::span<const Node> nodes, int first) {
+    add_latest_turns(nodes, &sums_[size_t(first) * Trunk0::kOutputs]);
+  }
 
  private:
   template <int Inputs, int Outputs>

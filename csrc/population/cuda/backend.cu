@@ -1,5 +1,6 @@
 #include "population/cuda/backend.hpp"
 
+#include "common/require.hpp"
 #include "population/cuda/breed.cuh"
 #include "population/cuda/evaluator.cuh"
 #include "population/cuda/exchange.cuh"
@@ -44,9 +45,11 @@ class CudaBackend final : public Backend {
     stream_.download(sums_.data(), sums.size(), sums.data());
   }
 
-  void evaluate(const Evaluation& request, std::span<const Guess> openers,
-                std::span<GenomeResult> results, std::span<GameRecord> games) override {
-    evaluator_.evaluate(request, openers, results, games);
+  void evaluate(const Evaluation& request, const CourseTable& courses,
+                const Outputs& outputs) override {
+    require(request.is_plain(), "start boards, limits and figures by turn need the CPU");
+    evaluator_.evaluate(request, courses.openers(0, int(outputs.results.size())), outputs.results,
+                        outputs.games);
   }
 
  private:

@@ -41,5 +41,7 @@ def _unsplit(results: Results, games: int, weights: Sequence[float]) -> NDArray[
     unwon, total = games - results.histogram[:, 0], np.zeros(len(results.finite))
     for guess, weight in zip(SPLIT_GUESSES, weights, strict=True):
         unwon -= results.histogram[:, guess - 1]
+        if len(results.stopped):  # those that a limit stopped earlier have no board any more
+            unwon -= results.stopped[:, guess - 2]
         total += weight * (unwon - results.boards_by_turn[:, guess])
     return total

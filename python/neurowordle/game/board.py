@@ -20,6 +20,11 @@ def board_of(guesses: Sequence[str], answer: str) -> tuple[tuple[str, str], ...]
     return tuple((guess, feedback(guess, answer)) for guess in guesses)
 
 
+def opener_words(opener: str) -> tuple[str, ...]:
+    """The guesses of an opener, such as `crane` or `crane,sloth`, unchecked."""
+    return tuple(opener.replace(",", " ").split()) or (opener,)
+
+
 def moves_of(guesses: Sequence[str], answer: str, start: Board = ()) -> Iterator[tuple[Board, str]]:
     """Each guess of one game with the board that it was made on. `start` is the first board."""
     rows = (*start, *board_of(guesses, answer))

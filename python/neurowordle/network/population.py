@@ -1,61 +1,29 @@
 """Genomes that stay on a device, to be evaluated and bred there."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from neurowordle import _native
+from neurowordle.game.board import opener_words
+from neurowordle.game.words import WordSource
 from neurowordle.genome import LAYERS, Halves, genome_size
 from neurowordle.network.gpu_arrays import gpu_interface, locate
 from neurowordle.network.model import Mask, Model
+from neurowordle.network.results import ByTurn, Games, Results
+from neurowordle.network.starts import StartReader, Starts
 from neurowordle.system.device import Device, DeviceChoice, as_device
 from neurowordle.system.errors import InputError
 from neurowordle.system.memory import Footprint, require_room
 
+__all__ = ["SEGMENTS", "Crossover", "Games", "Plan", "Population", "Results"]
+
 Crossover = Literal["blend", "weight", "neuron", "layer"]
 
 SEGMENTS = len(LAYERS) + 1
-
-
-@dataclass(frozen=True)
-class Games:
-    """Every move of every game. The first two axes are [genomes, games]."""
-
-    guesses: NDArray[np.uint8]
-    """How many the game took; 7 if it was lost."""
-    actions: NDArray[np.int16]
-    """Each of six turns' action; -1 for no move, and -2 for an opener outside the actions."""
-    patterns: NDArray[np.uint8]
-    """Each turn's tiles: the sum of 3**position times 0 (green), 1 (yellow) or 2 (grey)."""
-
-
-@dataclass(frozen=True)
-class Results:
-    """Raw figures of an evaluation, one row for each genome."""
-
-    histogram: NDArray[np.int32]
-    """Games won in 1 to 6 guesses, then games lost."""
-    wins: NDArray[np.int32]
-    total_guesses: NDArray[np.int32]
-    """A lost game counts as 7."""
-    boards: NDArray[np.int32]
-    """Distinct boards that called for a guess."""
-    opener: NDArray[np.int32]
-    """The first guess, numbered as in `Games.actions`."""
-    log_answers_left: NDArray[np.float32]
-    """With `shaping`: log(answers that the opener leaves), summed over the games."""
-    log_rank: NDArray[np.float32]
-    """With `shaping`: log(1 + allowed actions above the answer), summed over later misses."""
-    finite: NDArray[np.bool_]
-    """False if a weight or an activation was not finite. Such a genome loses every game."""
-    games: Games | None
-    boards_by_turn: NDArray[np.int32] = field(
-        default_factory=lambda: np.zeros((0, _native.MAX_TURNS), np.int32)
-    )
-    """Distinct boards that called for each of the six guesses."""
 
 
 class Plan(NamedTuple):
@@ -88,7 +56,8 @@ class Population:
     """`size` numbered slots of genomes, all zeros at first.
 
     With a `shared_tail`, [actions, 38], a genome is the network alone. Otherwise each ends in a
-    tail of its own. Every method releases the GIL.
+    tail of its own. `guesses` are the words that a start board may hold, beside the answers and
+    the actions. Every method releases the GIL.
     """
 
     def __init__(
@@ -99,10 +68,12 @@ class Population:
         *,
         shared_tail: ArrayLike | None = None,
         device: Device | DeviceChoice = "auto",
+        guesses: WordSource = "original",
     ) -> None:
         self.size = size
         self.answers = tuple(answers)
         self.actions = tuple(actions)
+        self._guesses = guesses
         self.shared_tail = None if shared_tail is None else _halves(shared_tail).copy()
         self.device = as_device(device)
         shares_tail = shared_tail is not None
@@ -214,24 +185,54 @@ class Population:
         action_count: int | None = None,
         shaping: bool = False,
         keep_games: bool = False,
+        starts: Starts | None = None,
+        depth: int = _native.MAX_TURNS,
+        own_turns: int = _native.MAX_TURNS,
+        by_turn: bool = False,
     ) -> Results:
         """Plays the slots `genomes` against `answers`. Both default to all.
 
         `answers` are indices into `self.answers`: [games] for all genomes, or [genomes, games].
-        `opener` forces the first guess of all genomes, or of each. Only the first `action_count`
-        actions are played. A genome's result does not depend on the others.
+        Only the first `action_count` actions are played. A genome's result does not depend on the
+        others.
+
+        `starts` gives each game the rows that are already on its board. It is either integers,
+        [games, rows] or [genomes, games, rows], which index `self.actions`, with -1 after a
+        game's last row; or one board for each game, as words or as (guess, tiles) rows.
+
+        `opener` forces the first guess, or with `"a,b"` the first several, of all genomes or of
+        each. It applies to the games that start from the empty board, whatever the mask.
+
+        A game stops once it has `depth` rows, or the network has chosen `own_turns` guesses. If
+        it is not won by then, it counts as lost. `by_turn` fills `Results.by_turn`, and implies
+        `shaping`.
         """
-        figures, records = self._native.evaluate(
+        games = np.arange(len(self.answers)) if answers is None else _integers(answers, "answers")
+        rows, other_words = (None, []) if starts is None else self._start_reader.read(starts, games)
+        figures, records, turn_figures = self._native.evaluate(
             np.arange(self.size) if genomes is None else _integers(genomes, "genomes"),
-            np.arange(len(self.answers)) if answers is None else _integers(answers, "answers"),
-            [opener] if opener is None or isinstance(opener, str) else list(opener),
+            games,
+            [] if opener is None else _words_of_each(opener),
             len(self.actions) if action_count is None else action_count,
             mask,
-            shaping,
+            shaping or by_turn,
             keep_games,
+            None if rows is None else _integers(rows, "starts"),
+            other_words,
+            _limit(depth, "depth"),
+            _limit(own_turns, "own_turns"),
+            by_turn,
         )
-        games = Games(**_columns(records)) if keep_games else None
-        return Results(**_columns(figures), games=games)
+        return Results(
+            **_columns(figures),
+            games=Games(**_columns(records)) if keep_games else None,
+            by_turn=None if turn_figures is None else ByTurn(**_columns(turn_figures)),
+            has_shaping=bool(shaping or by_turn),
+        )
+
+    @cached_property
+    def _start_reader(self) -> StartReader:
+        return StartReader(self.answers, self.actions, self._guesses)
 
     def _carry_out(self, plan: Plan) -> None:
         self._native.breed(*plan)
@@ -239,6 +240,18 @@ class Population:
 
 def _columns(records: NDArray[np.void]) -> dict[str, NDArray[Any]]:
     return {name: records[name] for name in records.dtype.names or ()}
+
+
+def _words_of_each(given: str | Sequence[str | None]) -> list[tuple[str, ...] | None]:
+    openers = [given] if isinstance(given, str) else list(given)
+    words = {opener: opener_words(opener) for opener in set(openers) if opener is not None}
+    return [None if opener is None else words[opener] for opener in openers]
+
+
+def _limit(turns: int, name: str) -> int:
+    if turns not in range(1, _native.MAX_TURNS + 1):
+        raise InputError(f"{name} must be from 1 to {_native.MAX_TURNS}, not {turns!r}")
+    return int(turns)
 
 
 def _halves(values: ArrayLike) -> Halves:

@@ -14,6 +14,7 @@ constexpr float kGpuScoreTolerance = 4e-3f;
 struct Outcome {
   std::vector<GenomeResult> results;
   std::vector<GameRecord> games;
+  std::vector<TurnFigures> by_turn;
 };
 
 Outcome evaluate(Population& population, const Evaluation& request);

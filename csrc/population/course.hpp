@@ -1,0 +1,62 @@
+// A game's course: the guesses that are forced on it, and the turn after which it stops.
+//
+// Every game is played from the empty board. A start board is the forced guesses that lead to it,
+// so games from different starts meet in one tree, and share every board that they have in common.
+#pragma once
+
+#include "model/policy_model.hpp"
+
+namespace neurowordle {
+
+// A word to play, and its index among the actions.
+struct Guess {
+  Word word{};
+  int16_t action = kNoAction;
+
+  NW_INLINE bool exists() const { return action != kNoAction; }
+};
+
+// Turns count from 0 here. The network chooses from turn `forced_turns` until `end`.
+struct Course {
+  const Guess* forced;
+  int forced_turns;
+  int end;
+  bool has_start;  // or else its forced guesses are the genome's opener
+
+  NW_INLINE bool is_own(int turn) const { return turn >= forced_turns; }
+};
+
+// The courses of an evaluation's games. A row of guesses ends early at one that does not exist.
+struct Courses {
+  const Guess* openers;  // [genomes, opener_width]
+  int opener_width;      // at least 1
+  const Guess* starts;   // [games, start_width] or [genomes, games, start_width]
+  int start_width;       // 0 if every game starts from the empty board
+  int start_stride;      // how many games apart consecutive genomes' starts lie
+  int depth;
+  int own_turns;
+
+  NW_INLINE const Guess* opener(int genome) const { return openers + genome * opener_width; }
+
+  NW_INLINE const Guess* start(int genome, int game) const {
+    return starts + (size_t(genome) * start_stride + game) * start_width;
+  }
+
+  NW_INLINE Course of(int genome, int game) const {
+    const bool has_start = start_width > 0 && start(genome, game)->exists();
+    const Guess* forced = has_start ? start(genome, game) : opener(genome);
+    const int width = has_start ? start_width : opener_width;
+    int count = 0;
+    while (count < width && forced[count].exists()) ++count;
+    return {forced, count, count + own_turns < depth ? count + own_turns : depth, has_start};
+  }
+};
+
+// A number below 2^33 that is the same for two turns only if their guesses and tiles are.
+NW_INLINE uint64_t code_of(const Turn& turn) {
+  uint32_t word = 0;
+  for (const Letter letter : turn.guess) word = word << 5 | letter;
+  return uint64_t{word} << 8 | turn.tiles.pattern;
+}
+
+}  // namespace neurowordle
