@@ -48,7 +48,7 @@ struct TextCaster {
   PYBIND11_TYPE_CASTER(T, py::detail::const_name("str"));
 
   bool load(py::handle source, bool) {
-    if (!py::isinstance<py::str>(source)) return false;
+    if (!py::isinstance<py::str>(source)) refuse(std::string(py::repr(source)), " is not text");
     // Text from a command line may hold surrogates, which have no UTF-8.
     const auto bytes = py::reinterpret_steal<py::bytes>(
         PyUnicode_AsEncodedString(source.ptr(), "utf-8", "backslashreplace"));

@@ -42,7 +42,8 @@ void init_wordle(py::module_& module) {
       "The word in lower case. Raises InputError unless it is five letters.");
   module.def(
       "parse_tiles", [](Tiles tiles) { return tiles; }, "text"_a,
-      "Reads five tiles in either notation, and gives them as `g y b`.");
+      "Reads five tiles in any notation, and gives them as `g y b`.");
+  module.def("read_tiles", read_tiles, "utf8"_a, "length"_a);
   module.def(
       "tiles_of_pattern",
       [](int pattern) {

@@ -54,7 +54,7 @@ TEST(bad_text_is_refused) {
        {"", "four", "sixsix", "ab1de", "caf\xc3\xa9", "ab[de", "ab`de", "ab{de"}) {
     CHECK_REFUSED(parse_word(text), "five letters");
   }
-  for (const char* text : {"gyb", "gybgyb", "gybgx"})
+  for (const char* text : {"gyb", "gybgyb", "gybgq", "gybMo"})
     CHECK_REFUSED(parse_tiles(text), "five tiles");
 }
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from neurowordle import _native
 from neurowordle.game.board import Board
 from neurowordle.game.spec import GameSpec
 from neurowordle.system.errors import InputError
@@ -10,20 +11,10 @@ from neurowordle.system.errors import InputError
 BoardSource = str | Iterable[str | tuple[str, str]]
 """Rows such as `"crane:bbybg"` or `("crane", "bbybg")`, or one string of rows."""
 
-_GREYS = dict.fromkeys("_.-", "b")
-_SQUARES = {"🟩": "g", "🟧": "g", "🟨": "y", "🟦": "y", "⬛": "b", "⬜": "b"}
-
-# A row keeps to one of these. Mixed, O could be orange or zero, and B black or blue.
-_NOTATIONS = (
-    {"g": "g", "y": "y", "b": "b", "x": "b", **_GREYS},
-    {"m": "g", "o": "y", **_GREYS},
-    {"2": "g", "1": "y", "0": "b"},
-    _SQUARES,
-)
+_SQUARES = "🟩🟧🟨🟦⬛⬜"
 _INVISIBLE = re.compile("[\u200b\ufe0e\ufe0f\ufeff]")  # phones and chat programs add these
-_PADDING = re.compile(r"[\s,;:=]+")
 _PIECE = re.compile(r"[^\s,;]+")
-_ROW = re.compile(rf"([^\s:={''.join(_SQUARES)}]*)[\s:=]*(.*)", re.DOTALL)
+_ROW = re.compile(rf"([^\s:={_SQUARES}]*)[\s:=]*(.*)", re.DOTALL)
 
 
 def read_board(source: BoardSource, game: GameSpec) -> Board:
@@ -44,18 +35,9 @@ def read_board(source: BoardSource, game: GameSpec) -> Board:
     return board
 
 
-def read_tiles(text: str) -> str:
-    """Five tiles as `g y b`, from that, `M o _ .`, `2 1 0` or pasted squares, in either case."""
-    symbols = _PADDING.sub("", _INVISIBLE.sub("", text)).lower()
-    if len(symbols) != 5:
-        raise InputError(f"{text!r} is not five tiles, but {len(symbols)}")
-    for notation in _NOTATIONS:
-        if notation.keys() >= set(symbols):
-            return "".join(notation[symbol] for symbol in symbols)
-    raise InputError(
-        f"{text!r} is not five tiles: write green, yellow and grey as g y b, as M o _, as 2 1 0 "
-        "or as squares, and keep to one of these in a row"
-    )
+def read_tiles(text: str, length: int = 5) -> str:
+    """Tiles as `g y b`, from that, `M o _ .`, `2 1 0` or pasted squares, in either case."""
+    return _native.read_tiles(text.encode(errors="backslashreplace"), length)
 
 
 def are_tiles(text: str) -> bool:

@@ -51,7 +51,7 @@ def test_a_table_that_cannot_fit_is_refused(monkeypatch: pytest.MonkeyPatch) -> 
         rules.pattern_table()
 
 
-@pytest.mark.parametrize("row", [("cran", "bbbbb"), ("crane", "bbbbbb"), ("crane", "bbxbb")])
+@pytest.mark.parametrize("row", [("cran", "bbbbb"), ("crane", "bbbbbb"), ("crane", "bbqbb")])
 def test_a_bad_row_is_refused(row: tuple[str, str]) -> None:
     with pytest.raises(InputError, match="five"):
         rules.candidates([row], ["crane"])
