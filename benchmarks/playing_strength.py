@@ -10,6 +10,7 @@ import sys
 import neurowordle as nw
 from neurowordle.network.model import BUNDLED_MODELS
 from neurowordle.players.solver import SOLVERS
+from neurowordle.system.formatting import percent
 
 FORCED_OPENERS = 50
 SEARCH_SECONDS = 2.0  # for each of them: a proof from a poor opener takes far longer
@@ -20,7 +21,7 @@ def row(name: str, openers: list[str]) -> str:
     player = nw.Solver("optimal", seconds=SEARCH_SECONDS) if name == "optimal" else name
     forced = statistics.mean(nw.evaluate(player, opener=word).wins / own.games for word in openers)
     actions = own.conditions.actions or len(nw.load_guesses())
-    figures = f"{own.wins:,} | {own.mean_guesses:.3f} | {own.opener.upper()} | {forced:.2%}"
+    figures = f"{own.wins:,} | {own.mean_guesses:.3f} | {own.opener.upper()} | {percent(forced, 2)}"
     return f"| `{name}` | {figures} | {actions:,} |"
 
 

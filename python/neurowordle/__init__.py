@@ -7,7 +7,7 @@ What `__all__` names here, and in `environment`, `genome`, `rules`, `solvers`, `
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from neurowordle._native import WordleGrid, feedback, parse_tiles, with_overflow
+from neurowordle._native import WordleGrid
 from neurowordle.evolution.fitness import graded_fitness
 from neurowordle.evolution.settings import Settings
 from neurowordle.evolution.trainer import Trainer
@@ -22,6 +22,7 @@ from neurowordle.players.evaluation import Evaluation, Game, play
 from neurowordle.players.openers import Opener, rank_openers
 from neurowordle.players.solver import Solver
 from neurowordle.reporting import report
+from neurowordle.rules import feedback, parse_tiles, with_overflow
 from neurowordle.runs.config import read_config
 from neurowordle.runs.evaluation import evaluate
 from neurowordle.runs.launch import evolve, resume, train

@@ -15,6 +15,7 @@ from neurowordle.game.spec import GameSpec, Mask
 from neurowordle.game.words import WordSource
 from neurowordle.genome import LAYERS
 from neurowordle.network.actions import load_actions
+from neurowordle.system.arguments import checked
 from neurowordle.system.errors import InputError, missing_extra, require_choice
 
 try:
@@ -27,6 +28,7 @@ __all__ = ["WordleEnv"]
 Bits = NDArray[np.int8]
 
 
+@checked
 class WordleEnv(gymnasium.Env[Bits, np.integer]):
     """An action is an index into `actions`. The observation is each row's 145 one-hot inputs.
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from neurowordle import _native
 from neurowordle._native import NETWORK_SIZE, TAIL_SIZE
+from neurowordle.system.arguments import checked
 
 __all__ = [
     "LAYERS",
@@ -43,10 +44,12 @@ TAIL_SCALE = 0.5
 SEGMENT_SCALES = np.array([*LAYER_SCALES, TAIL_SCALE])
 
 
+@checked
 def genome_size(action_count: int) -> int:
     return NETWORK_SIZE + action_count * TAIL_SIZE
 
 
+@checked
 def tensor_views(genome: Halves) -> dict[str, Halves]:
     """The model file's tensors, by name, as views into a flat genome."""
     views = {}

@@ -1,10 +1,10 @@
 """The rules of the game, as the solvers and the network play by them.
 
-A board is a sequence of (guess, tiles) rows, such as `WordleGrid.board`, with tiles in either
+A board is a sequence of (guess, tiles) rows, such as `WordleGrid.board`, with tiles in any
 notation. It may be of any length.
 """
 
-from neurowordle._native import feedback, parse_tiles, tiles_of_pattern, with_overflow
+from neurowordle import _native
 from neurowordle.game.board import Board
 from neurowordle.game.rules import (
     candidates,
@@ -13,6 +13,7 @@ from neurowordle.game.rules import (
     is_legal_in_hard_mode,
     pattern_table,
 )
+from neurowordle.system.arguments import checked_native
 
 __all__ = [
     "Board",
@@ -26,3 +27,8 @@ __all__ = [
     "tiles_of_pattern",
     "with_overflow",
 ]
+
+feedback = checked_native(_native.feedback, __name__)
+parse_tiles = checked_native(_native.parse_tiles, __name__)
+tiles_of_pattern = checked_native(_native.tiles_of_pattern, __name__)
+with_overflow = checked_native(_native.with_overflow, __name__)

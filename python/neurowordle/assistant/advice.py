@@ -15,6 +15,7 @@ from neurowordle.players.base import NoMoveError
 from neurowordle.players.loading import PlayerSource, load_player
 from neurowordle.players.solver import OptimalPlayer
 from neurowordle.solvers.puzzle import puzzle_of
+from neurowordle.system.arguments import checked
 from neurowordle.system.device import Device, DeviceChoice
 from neurowordle.system.errors import InputError
 
@@ -50,6 +51,7 @@ class Advice:
         return figures | self.conditions.as_json()
 
 
+@checked
 def suggest(
     board: BoardSource = (),
     player: PlayerSource = "optimal",

@@ -11,6 +11,7 @@ from neurowordle.game.rules import candidates
 from neurowordle.game.spec import GameSpec
 from neurowordle.game.words import WordSource
 from neurowordle.solvers.puzzle import Puzzle, puzzle_of
+from neurowordle.system.arguments import checked
 from neurowordle.system.device import Device, DeviceChoice
 from neurowordle.system.errors import InputError, warn
 
@@ -69,6 +70,7 @@ class Review:
         }
 
 
+@checked
 def review(
     answer: str,
     moves: Iterable[str] | str,

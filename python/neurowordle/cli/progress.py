@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from neurowordle.cli.output import note, short_count, stderr
 from neurowordle.runs.loop import Observer, Progress
 from neurowordle.solvers import SearchProgress
+from neurowordle.system.formatting import percent
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
@@ -48,7 +49,7 @@ def shown_run() -> Iterator[Observer]:
             best = progress.best
             display.show(
                 progress.fraction,
-                f"gen {progress.generation:,}  wins {best.wins / best.games:.1%}  "
+                f"gen {progress.generation:,}  wins {percent(best.wins / best.games)}  "
                 f"mean {best.mean_guesses:.3f}  {short_count(progress.games_per_second)} games/s",
             )
 

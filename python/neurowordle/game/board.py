@@ -1,8 +1,9 @@
 """Boards, and the games that they come from."""
 
+import copyreg
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from neurowordle._native import feedback, with_overflow
+from neurowordle._native import WordleGrid, feedback, with_overflow
 
 Board = Sequence[tuple[str, str]]
 """The (guess, tiles) rows so far, which are all that a player sees."""
@@ -55,3 +56,13 @@ def format_board(board: Board) -> str:
 
 def describe_board(board: Board) -> str:
     return f"the board {format_board(board)}" if board else "the empty board"
+
+
+def _replayed_grid(answer: str, board: Board) -> WordleGrid:
+    grid = WordleGrid(answer)
+    for guess, _ in board:
+        grid.play(guess)
+    return grid
+
+
+copyreg.pickle(WordleGrid, lambda grid: (_replayed_grid, (grid.answer, grid.board)))

@@ -9,30 +9,36 @@ from neurowordle import _native
 from neurowordle._native import feedback
 from neurowordle.game.board import Board
 from neurowordle.game.words import WordSource, load_answers, load_guesses
+from neurowordle.system.arguments import checked
 from neurowordle.system.device import select_device
 from neurowordle.system.errors import InputError
 from neurowordle.system.memory import SPARE, free_host_bytes
 
 
+@checked
 def candidates(board: Board, words: Iterable[str]) -> tuple[str, ...]:
     """The words that would have given every row its tiles, in their own order."""
     return tuple(_native.consistent_words(board, _listed(words)))
 
 
+@checked
 def hard_mode_guesses(board: Board, words: Iterable[str]) -> tuple[str, ...]:
     """The words that keep every green in place and use every letter that was shown."""
     return tuple(_native.hard_mode_words(board, _listed(words)))
 
 
+@checked
 def is_legal_in_hard_mode(guess: str, board: Board) -> bool:
     return bool(hard_mode_guesses(board, [guess]))
 
 
+@checked
 def is_informative(guess: str, remaining: Iterable[str]) -> bool:
     """Whether the guess can tell anything new: its tiles differ among the words that remain."""
     return len({feedback(guess, word) for word in remaining}) > 1
 
 
+@checked
 def pattern_table(
     guesses: WordSource = "original", answers: WordSource = "original", threads: int | None = None
 ) -> NDArray[np.uint8]:

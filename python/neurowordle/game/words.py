@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 
 from neurowordle._native import MAX_WORDS, parse_word
+from neurowordle.system.arguments import checked
 from neurowordle.system.errors import InputError
 
 DATA = Path(__file__).parents[1] / "data"
@@ -14,11 +15,13 @@ WordSource = str | os.PathLike[str] | Sequence[str]
 """`original`, `nyt`, `wordlebot`, a file's path, or the words themselves."""
 
 
+@checked
 def load_answers(source: WordSource = "original") -> tuple[str, ...]:
     """The words that may be the answer, in lower case, in order, each once."""
     return load_words(source, "answers")
 
 
+@checked
 def load_guesses(source: WordSource = "original") -> tuple[str, ...]:
     """The words that the game accepts as a guess, in lower case, in order, each once."""
     return load_words(source, "guesses")

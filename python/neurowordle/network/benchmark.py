@@ -17,6 +17,7 @@ from neurowordle.network.actions import warn_of_unplayable
 from neurowordle.network.model import Model, ModelSource, as_model
 from neurowordle.network.playing import network_conditions, require_finite
 from neurowordle.network.population import Population
+from neurowordle.system.arguments import checked
 from neurowordle.system.device import Device, DeviceChoice, as_device
 from neurowordle.system.errors import InputError
 from neurowordle.system.memory import Footprint, require_room
@@ -46,6 +47,7 @@ class Benchmark:
         return figures | self.conditions.as_json()
 
 
+@checked
 def bench(
     model: ModelSource,
     *,

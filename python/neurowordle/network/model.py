@@ -14,12 +14,14 @@ from neurowordle.game.spec import MASKS
 from neurowordle.game.spec import Mask as Mask
 from neurowordle.game.words import DATA, load_words
 from neurowordle.genome import NETWORK_SIZE, TAIL_TENSOR, Halves, genome_size, tensor_views
+from neurowordle.system.arguments import checked
 from neurowordle.system.errors import InputError, first_few, require_choice
 from neurowordle.system.storage import load_tensors, save_tensors
 
 BUNDLED_MODELS = ("evolved", "evolved-wide", "distilled", "reinforced")
 
 
+@checked
 @dataclass(frozen=True, eq=False)
 class Model:
     """A flat float16 genome, tail included; its actions in row order; and how it was made."""

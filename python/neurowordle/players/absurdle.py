@@ -10,6 +10,7 @@ from neurowordle.game.words import WordSource
 from neurowordle.players.base import NoMoveError, checked_guess
 from neurowordle.players.loading import PlayerSource, load_player
 from neurowordle.solvers import adversary_reply
+from neurowordle.system.arguments import checked
 from neurowordle.system.device import Device, DeviceChoice
 from neurowordle.system.errors import InputError
 
@@ -17,6 +18,7 @@ from neurowordle.system.errors import InputError
 MOST_PLAYER_TURNS = 100
 
 
+@checked
 class Absurdle:
     """Wordle against an adversary, who picks no answer and keeps as many as possible."""
 
@@ -81,6 +83,7 @@ class Absurdle:
         return tiles
 
 
+@checked
 def absurdle(
     moves: Iterable[str] | str = (),
     player: PlayerSource | None = None,

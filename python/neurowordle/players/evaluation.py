@@ -16,6 +16,7 @@ from neurowordle.players.base import Player
 from neurowordle.players.loading import PlayerSource, load_player
 from neurowordle.players.strategy import save_strategy
 from neurowordle.solvers import Solution
+from neurowordle.system.arguments import checked
 from neurowordle.system.device import Device, DeviceChoice
 from neurowordle.system.formatting import percent
 
@@ -43,6 +44,7 @@ class Game:
         return format_board(board_of(self.guesses, self.answer))
 
 
+@checked
 @dataclass(frozen=True)
 class Evaluation:
     """A game for every answer. A lost one counts as 7 guesses."""
@@ -120,6 +122,7 @@ def evaluate_player(player: Player, opener: str | None) -> Evaluation:
     return Evaluation(played.games, player.conditions, played.solution)
 
 
+@checked
 def play(
     answer: str,
     player: PlayerSource = "evolved",

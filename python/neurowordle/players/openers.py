@@ -7,6 +7,7 @@ from neurowordle.game.spec import GameSpec
 from neurowordle.game.words import WordSource
 from neurowordle.players.solver import Solver, SolverName, heuristic_of, search_of
 from neurowordle.solvers.puzzle import puzzle_of
+from neurowordle.system.arguments import checked
 from neurowordle.system.device import Device, DeviceChoice
 from neurowordle.system.errors import InputError
 
@@ -20,6 +21,7 @@ class Opener(NamedTuple):
     """The heuristic's score. For `optimal` the proven total, or None if a game must be lost."""
 
 
+@checked
 def rank_openers(
     solver: Solver | SolverName,
     *,

@@ -14,6 +14,7 @@ from neurowordle.players.base import NoMoveError, Played, Player
 from neurowordle.solvers import HeuristicName, Points, Puzzle, SearchProgress, Solution, Ties
 from neurowordle.solvers.heuristics import DEFAULT_POINTS
 from neurowordle.solvers.search import DEFAULT_CACHE_MB, DEFAULT_OPENERS
+from neurowordle.system.arguments import checked
 from neurowordle.system.errors import InputError, first_few, require_choice
 
 SolverName = HeuristicName | Literal["optimal"]
@@ -33,6 +34,7 @@ _SOLVERS_BY_SETTING = {
 }
 
 
+@checked
 @dataclass(frozen=True)
 class Solver:
     """A solver with its settings. Where a player is asked for, the name alone will do too."""

@@ -8,11 +8,13 @@ from neurowordle.game.spec import Mask
 from neurowordle.game.words import WordSource
 from neurowordle.players.loading import PlayerSource
 from neurowordle.runs.evaluation import DEFAULT_LIST, input_files
+from neurowordle.system.arguments import checked
 from neurowordle.system.device import Device, DeviceChoice
 from neurowordle.system.errors import InputError
 from neurowordle.system.storage import require_writable, write_atomically
 
 
+@checked
 def report(
     sources: PlayerSource | Sequence[PlayerSource],
     out: str | os.PathLike[str],

@@ -14,6 +14,7 @@ from neurowordle.players.loading import PlayerSource, files_of, load_player
 from neurowordle.players.network_player import NetworkPlayer
 from neurowordle.players.solver import SOLVERS
 from neurowordle.runs.folder import RunFolder
+from neurowordle.system.arguments import checked
 from neurowordle.system.device import Device, DeviceChoice
 from neurowordle.system.errors import InputError, warn
 
@@ -33,6 +34,7 @@ class Entry(NamedTuple):
     opener: str | None
 
 
+@checked
 def evaluate(
     player: PlayerSource,
     *,

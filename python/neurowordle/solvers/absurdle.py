@@ -7,6 +7,7 @@ from neurowordle import _native
 from neurowordle.game.board import Board
 from neurowordle.game.rules import candidates
 from neurowordle.solvers.puzzle import Puzzle, require_time_limit
+from neurowordle.system.arguments import checked
 
 
 class Reply(NamedTuple):
@@ -20,6 +21,7 @@ class AbsurdleWin(NamedTuple):
     """Whether the search proved that no win is shorter."""
 
 
+@checked
 def adversary_reply(guess: str, remaining: Iterable[str]) -> Reply:
     """The largest bucket and its tiles. They are all green only if the guess is all that remains.
 
@@ -31,6 +33,7 @@ def adversary_reply(guess: str, remaining: Iterable[str]) -> Reply:
     return Reply(tiles, candidates([(guess, tiles)], words))
 
 
+@checked
 def shortest_absurdle_win(
     puzzle: Puzzle, board: Board = (), *, seconds: float | None = None
 ) -> AbsurdleWin:

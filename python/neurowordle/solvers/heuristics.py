@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, get_args
 from neurowordle._native import Heuristic as NativeHeuristic
 from neurowordle.game.board import Board, GamesByAnswer
 from neurowordle.solvers.puzzle import Puzzle
+from neurowordle.system.arguments import checked
 from neurowordle.system.errors import InputError, require_choice
 
 HeuristicName = Literal["minimax", "letters", "weighted", "buckets", "entropy"]
@@ -33,6 +34,7 @@ class RankedGuess(NamedTuple):
     is_candidate: bool
 
 
+@checked
 class Heuristic:
     """One heuristic on one puzzle. A board must not be won, and some answer must fit it."""
 

@@ -4,10 +4,12 @@ from neurowordle import _native
 from neurowordle.game.board import GamesByAnswer
 from neurowordle.game.spec import GameSpec
 from neurowordle.game.words import WordSource
+from neurowordle.system.arguments import checked
 from neurowordle.system.device import Device, DeviceChoice, select_device
 from neurowordle.system.errors import InputError
 
 
+@checked
 class Puzzle:
     """A game, and the number of threads to solve it with. Threads may share one puzzle."""
 
@@ -48,6 +50,7 @@ def puzzle_of(game: GameSpec, device: Device | DeviceChoice = "cpu") -> Puzzle:
     return puzzle
 
 
+@checked
 def total_guesses(games: GamesByAnswer) -> int:
     """A lost game counts as one guess more than it had: seven, from an empty board."""
     return sum(len(guesses) + (guesses[-1] != answer) for answer, guesses in games.items())

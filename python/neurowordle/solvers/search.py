@@ -9,6 +9,7 @@ from typing import NamedTuple, SupportsIndex
 from neurowordle import _native
 from neurowordle.game.board import Board, GamesByAnswer
 from neurowordle.solvers.puzzle import Puzzle, require_time_limit, total_guesses
+from neurowordle.system.arguments import checked
 from neurowordle.system.errors import InputError
 
 DEFAULT_OPENERS = 10
@@ -54,6 +55,7 @@ class Solution:
         return total_guesses(self.games) if self.games else None
 
 
+@checked
 def optimal(
     puzzle: Puzzle,
     board: Board = (),

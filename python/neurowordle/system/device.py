@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from neurowordle import _native
+from neurowordle.system.arguments import checked
 from neurowordle.system.errors import InputError, require_choice, warn
 
 DeviceChoice = Literal["auto", "cpu", "cuda"]
@@ -29,6 +30,7 @@ class Device:
         return f"cpu ({self.name}, {self.threads} thread{'s' * (self.threads > 1)})"
 
 
+@checked
 def select_device(choice: DeviceChoice = "auto", threads: int | None = None) -> Device:
     """`auto` takes the GPU if it can. The CPU uses every core unless `threads` says otherwise."""
     require_choice("the device", choice, get_args(DeviceChoice))

@@ -1,6 +1,7 @@
 """Our safetensors files: tagged with a format and a version, and never left half written."""
 
 import os
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -51,6 +52,16 @@ def require_writable(path: Path, kind: str, inputs: Iterable[str | os.PathLike[s
         raise InputError(
             f"can't save the {kind} as {path}: it must be a file in an existing folder"
         )
+    # A file is replaced by a new one in its folder. A pipe or a device is written where it is.
+    is_special = path.exists() and not path.is_file()
+    places = [path] if is_special else [path.resolve().parent, *filter(Path.exists, [path])]
+    if barred := [place for place in places if not os.access(place, os.W_OK)]:
+        raise InputError(f"can't save the {kind} as {path}: {barred[0]} is read-only")
+    if not is_special:
+        try:  # some file systems, such as /proc, refuse new files whatever their permissions say
+            tempfile.TemporaryFile(dir=places[0]).close()
+        except OSError as error:
+            raise InputError(f"can't save the {kind} as {path}: {error.strerror}") from None
     if any(path.exists() and Path(name).exists() and path.samefile(name) for name in inputs):
         raise InputError(f"saving the {kind} as {path} would overwrite an input")
 

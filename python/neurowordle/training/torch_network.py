@@ -11,12 +11,14 @@ from neurowordle._native import MAX_TURNS
 from neurowordle.game.board import Board
 from neurowordle.genome import LAYERS, TAIL_SIZE, genome_size, tensor_views
 from neurowordle.network.model import Mask, Model
+from neurowordle.system.arguments import checked
 from neurowordle.system.errors import InputError
 
 TURN_SLOTS = MAX_TURNS - 1
 FEATURES = LAYERS[0].inputs
 
 
+@checked
 class Network(nn.Module):
     """Scores every action on a batch of boards. Its `state_dict` has the model file's tensors."""
 
