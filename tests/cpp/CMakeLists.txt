@@ -5,6 +5,12 @@ target_compile_definitions(test_support PRIVATE
   NEUROWORDLE_DATA="${PROJECT_SOURCE_DIR}/python/neurowordle/data")
 target_link_libraries(test_support PUBLIC neurowordle_core)
 
+# The plain references in these files take most of the tests' time, so they are always optimised and
+# never sanitized. The libraries that they call still are, and so are model_test and wordle_test.
+set_source_files_properties(
+  heuristic_test.cpp search_test.cpp support/plain_rules.cpp support/replay.cpp
+  PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math;-fno-sanitize=all")
+
 function(add_test_program name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE test_support)
@@ -43,3 +49,7 @@ if(NEUROWORDLE_HAS_CUDA)
   add_test_program(device_test device_test.cu)
   add_labelled_test(device gpu device_test cuda)
 endif()
+
+# `scripts/test --quick` leaves these out.
+set_property(TEST search evaluate.avx512 evaluate.portable heuristic.avx512 heuristic.portable
+  APPEND PROPERTY LABELS slow)

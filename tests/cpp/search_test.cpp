@@ -1,5 +1,6 @@
 // The exact search against one that tries everything.
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <random>
 
@@ -12,48 +13,64 @@ namespace neurowordle::solver {
 
 using namespace test;
 
+struct Lists {
+  std::vector<Word> answers;
+  std::vector<Word> legal;  // the answers first
+};
+
 // Every legal guess at every turn, with no bounds. It only remembers what it has solved.
 class ExhaustiveSearch {
  public:
-  explicit ExhaustiveSearch(bool hard) : hard_(hard) {}
+  ExhaustiveSearch(const Lists& lists, bool hard) : lists_(lists) {
+    CHECK(lists.legal.size() < 64);
+    for (const Word& guess : lists.legal) {
+      std::vector<After>& row = after_.emplace_back();
+      for (const Word& answer : lists.answers) {
+        const Turn turn{guess, feedback(guess, answer)};
+        After& after = row.emplace_back();
+        for (size_t i = 0; i < lists.legal.size(); ++i) {
+          after.consistent |= Words(is_consistent(lists.legal[i], turn)) << i;
+          after.legal |= Words(!hard || is_legal_in_hard_mode(lists.legal[i], turn)) << i;
+        }
+      }
+    }
+  }
 
-  int cost(const std::vector<Word>& answers, const std::vector<Word>& legal, int turns) {
+  int cost(int turns) {
+    return cost(first(lists_.answers.size()), first(lists_.legal.size()), turns);
+  }
+
+ private:
+  using Words = uint64_t;  // bit i stands for lists_.legal[i]
+  struct After {
+    Words consistent = 0, legal = 0;
+  };
+
+  static Words first(size_t count) { return (Words(1) << count) - 1; }
+
+  int cost(Words answers, Words legal, int turns) {
     if (turns == 0) return kUnwinnable;
-    if (answers.size() == 1) return 1;
-    const auto key = std::tuple(bytes_of(answers), hard_ ? bytes_of(legal) : "", turns);
+    if (std::popcount(answers) == 1) return 1;
+    const auto key = std::tuple(answers, legal, turns);
     if (const auto known = known_.find(key); known != known_.end()) return known->second;
     int best = kUnwinnable;
-    for (const Word& guess : legal) {
-      std::map<uint8_t, std::vector<Word>> buckets;
-      for (const Word& answer : answers) {
-        if (answer != guess) buckets[feedback(guess, answer).pattern].push_back(answer);
-      }
-      int total = int(answers.size());
-      for (const auto& [pattern, bucket] : buckets) {
-        std::vector<Word> allowed = legal;
-        const Turn turn{guess, {pattern}};
-        if (hard_ && bucket.size() > 1) {
-          std::erase_if(allowed, [&](const Word& w) { return !is_legal_in_hard_mode(w, turn); });
-        }
-        total = std::min(kUnwinnable, total + cost(bucket, allowed, turns - 1));
+    for (size_t guess = 0; guess < after_.size(); ++guess) {
+      if (!(legal >> guess & 1)) continue;
+      int total = std::popcount(answers);
+      for (Words unsolved = answers & ~(Words(1) << guess); unsolved != 0;) {
+        const After& after = after_[guess][std::countr_zero(unsolved)];
+        const int rest = cost(answers & after.consistent, legal & after.legal, turns - 1);
+        total = std::min(kUnwinnable, total + rest);
+        unsolved &= ~after.consistent;
       }
       best = std::min(best, total);
     }
     return known_[key] = best;
   }
 
- private:
-  static std::string bytes_of(const std::vector<Word>& words) {
-    return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(Word)};
-  }
-
-  bool hard_;
-  std::map<std::tuple<std::string, std::string, int>, int> known_;
-};
-
-struct Lists {
-  std::vector<Word> answers;
-  std::vector<Word> legal;  // the answers first
+  const Lists& lists_;
+  std::vector<std::vector<After>> after_;  // [guess][answer]
+  std::map<std::tuple<Words, Words, int>, int> known_;
 };
 
 // Variations on one word are hard to tell apart, so the limit on turns matters.
@@ -110,9 +127,9 @@ TEST(the_search_equals_an_exhaustive_one) {
       const Position wide = Position::whole(table, kMaxTurns);
       const PatternTable narrow = without_dominated_guesses(wide, wide.reaches());
       narrowed += narrow.columns() < table.columns();
-      ExhaustiveSearch exhaustive(hard);
+      ExhaustiveSearch exhaustive(lists, hard);
       for (int turns = 1; turns <= kMaxTurns; ++turns) {
-        const int least = costs[hard][turns] = exhaustive.cost(lists.answers, lists.legal, turns);
+        const int least = costs[hard][turns] = exhaustive.cost(turns);
         for (const PatternTable* guesses : {&table, &narrow}) {
           Search search(lexicon, kEveryGuess, seed % 2 ? 1 << 20 : 0, never);
           const Position position = Position::whole(*guesses, turns);

@@ -14,8 +14,9 @@ from neurowordle.genome import LAYER_SCALES, LAYERS, genome_size
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 
-# Tests run side by side, and PyTorch's idle threads would spin on the others' cores.
-os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+# Tests run side by side, and PyTorch's and NumPy's idle threads would spin on the others' cores.
+# pytest-xdist's workers and the tests' own processes inherit this.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 # A shell starts a background job deaf to Ctrl-C, which some tests send.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

@@ -1,5 +1,6 @@
 """The game and the network in float64, from their description. It shares no product code."""
 
+from functools import cache
 from string import ascii_lowercase
 
 import numpy as np
@@ -17,18 +18,27 @@ def tiles_for(guess, answer):
     return tiles
 
 
+def breaks_hard_mode(word, guess, tiles):
+    shown = [letter for letter, tile in zip(guess, tiles, strict=True) if tile != "b"]
+    moves_green = any(t == "g" and w != g for w, g, t in zip(word, guess, tiles, strict=True))
+    return moves_green or any(word.count(letter) < shown.count(letter) for letter in shown)
+
+
 def allows(mask, word, board):
     for guess, tiles in board:
-        shown = [letter for letter, tile in zip(guess, tiles, strict=True) if tile != "b"]
-        moves_green = any(t == "g" and w != g for w, g, t in zip(word, guess, tiles, strict=True))
-        drops_letter = any(word.count(letter) < shown.count(letter) for letter in shown)
         if (
             word == guess
-            or (mask == "hard" and (moves_green or drops_letter))
+            or (mask == "hard" and breaks_hard_mode(word, guess, tiles))
             or (mask == "consistent" and tiles_for(guess, word) != tiles)
         ):
             return False
     return True
+
+
+@cache
+def allowed_by_row(mask, words, guess, tiles):
+    """Remembered, since the same games are replayed for every back end."""
+    return np.array([allows(mask, word, [(guess, tiles)]) for word in words])
 
 
 def features(guess, tiles):
@@ -61,5 +71,6 @@ class Network:
         return self._layers(self.inputs(board), "trunk.0", "trunk.1", "trunk.2")
 
     def scores(self, board, mask):
-        allowed = [allows(mask, word, board) for word in self.actions]
+        words = tuple(self.actions)
+        allowed = np.all([allowed_by_row(mask, words, *row) for row in board], axis=0)
         return np.where(allowed, self.embedding @ self.policy(board), -np.inf)

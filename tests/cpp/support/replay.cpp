@@ -54,6 +54,11 @@ class Replay {
       : spec_(population.spec()), request_(request), index_(index), genome_(spec_.genome_size()) {
     population.read(request.genomes.subspan(index, 1), genome_);
     genome_.insert(genome_.end(), spec_.shared_tail.begin(), spec_.shared_tail.end());
+    const OutputEmbedding embedding{spec_.vocabulary.actions.data(), &genome_[kNetworkSize],
+                                    request.action_count};
+    for (int action = 0; action < request.action_count; ++action) {
+      for (int i = 0; i < kPolicySize; ++i) embedding_[i].push_back(embedding.value(action, i));
+    }
     for (int turn = 0; turn < request.opener_width && !request.openers.empty(); ++turn) {
       const size_t at = (index * request.opener_width + turn) % request.openers.size();
       if (request.openers[at]) opener_.push_back(*request.openers[at]);
@@ -165,13 +170,16 @@ class Replay {
     const std::string key = key_of(board);
     if (const auto known = verdicts_.find(key); known != verdicts_.end()) return known->second;
 
-    const OutputEmbedding embedding{spec_.vocabulary.actions.data(), &genome_[kNetworkSize],
-                                    request_.action_count};
     const Vector<kPolicySize> policy = policy_vector(genome_.data(), board);
-    std::vector<float> scores(embedding.action_count, -INFINITY);
-    for (int action = 0; action < embedding.action_count; ++action) {
-      if (is_allowed(embedding.actions[action], board, request_.mask)) {
-        scores[action] = embedding.score(action, policy);
+    std::vector<float> scores(request_.action_count);
+    for (int i = 0; i < kPolicySize; ++i) {
+      for (size_t action = 0; action < scores.size(); ++action) {
+        scores[action] += policy[i] * embedding_[i][action];
+      }
+    }
+    for (size_t action = 0; action < scores.size(); ++action) {
+      if (!is_allowed(spec_.vocabulary.actions[action], board, request_.mask)) {
+        scores[action] = -INFINITY;
       }
     }
     float square_length = 0;
@@ -203,6 +211,7 @@ class Replay {
   const Evaluation& request_;
   const int index_;
   std::vector<Half> genome_;
+  std::vector<float> embedding_[kPolicySize];  // [dimension][action], worked out once
   std::vector<Word> opener_;
   std::map<std::string, Verdict> verdicts_;
   int histogram_[kLostGame] = {};
