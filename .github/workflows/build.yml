@@ -29,7 +29,8 @@ jobs:
       matrix:
         python: ["3.11", "3.12", "3.13"]
     env:
-      CMAKE_ARGS: -DNEUROWORDLE_CUDA=ON
+      # For every architecture, where .ci/run takes only one for each code path.
+      CMAKE_ARGS: -DNEUROWORDLE_CUDA=ON -DNEUROWORDLE_WERROR=ON
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
