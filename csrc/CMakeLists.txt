@@ -46,6 +46,7 @@ add_folder(population NEEDS model
   WITH_CUDA
     cuda/backend.cu
     cuda/breed.cu
+    cuda/courses.cu
     cuda/embedding.cu
     cuda/evaluator.cu
     cuda/exchange.cu

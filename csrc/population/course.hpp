@@ -21,7 +21,6 @@ struct Course {
   const Guess* forced;
   int forced_turns;
   int end;
-  bool has_start;  // or else its forced guesses are the genome's opener
 
   NW_INLINE bool is_own(int turn) const { return turn >= forced_turns; }
 };
@@ -35,6 +34,14 @@ struct Courses {
   int start_stride;      // how many games apart consecutive genomes' starts lie
   int depth;
   int own_turns;
+  int fewest_forced, most_forced;  // the range of the games' forced_turns
+
+  NW_INLINE int end_after(int forced_turns) const {
+    return forced_turns + own_turns < depth ? forced_turns + own_turns : depth;
+  }
+
+  // How many turns the longest game may last.
+  NW_INLINE int levels() const { return end_after(most_forced); }
 
   NW_INLINE const Guess* opener(int genome) const { return openers + genome * opener_width; }
 
@@ -42,13 +49,18 @@ struct Courses {
     return starts + (size_t(genome) * start_stride + game) * start_width;
   }
 
+  // If it has none, the game plays the genome's opener.
+  NW_INLINE bool has_start(int genome, int game) const {
+    return start_width > 0 && start(genome, game)->exists();
+  }
+
   NW_INLINE Course of(int genome, int game) const {
-    const bool has_start = start_width > 0 && start(genome, game)->exists();
-    const Guess* forced = has_start ? start(genome, game) : opener(genome);
-    const int width = has_start ? start_width : opener_width;
+    const bool is_started = has_start(genome, game);
+    const Guess* forced = is_started ? start(genome, game) : opener(genome);
+    const int width = is_started ? start_width : opener_width;
     int count = 0;
     while (count < width && forced[count].exists()) ++count;
-    return {forced, count, count + own_turns < depth ? count + own_turns : depth, has_start};
+    return {forced, count, end_after(count)};
   }
 };
 

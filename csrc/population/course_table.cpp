@@ -59,7 +59,9 @@ Courses CourseTable::courses() const {
           .start_width = request_.start_width,
           .start_stride = request_.start_stride(),
           .depth = request_.depth,
-          .own_turns = request_.own_turns};
+          .own_turns = request_.own_turns,
+          .fewest_forced = fewest_forced_,
+          .most_forced = most_forced_};
 }
 
 std::span<const Guess> CourseTable::openers(int first, int count) const {

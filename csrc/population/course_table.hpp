@@ -20,10 +20,6 @@ class CourseTable {
   std::span<const Guess> openers(int first, int count) const;
   std::span<const Guess> starts(int first, int count) const;
 
-  // Bounds on every game's Course::forced_turns.
-  int fewest_forced() const { return fewest_forced_; }
-  int most_forced() const { return most_forced_; }
-
  private:
   void read_openers(const Vocabulary& vocabulary);
   void read_starts(const Vocabulary& vocabulary);

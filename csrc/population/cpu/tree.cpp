@@ -173,7 +173,7 @@ double GameTree::log_answers_left(const Word& opener) const {
   for (const Word& answer : vocabulary_.answers) ++listed[feedback(opener, answer).pattern];
   for (size_t game = 0; game < courses_.size(); ++game) {
     const Word& answer = vocabulary_.answers[match_.answers[game]];
-    played[feedback(opener, answer).pattern] += !courses_[game].has_start;
+    played[feedback(opener, answer).pattern] += !match_.courses.has_start(match_.index, int(game));
   }
   double sum = 0;
   for (int pattern = 0; pattern < kPatternCount; ++pattern) {

@@ -48,8 +48,7 @@ class CudaBackend final : public Backend {
   void evaluate(const Evaluation& request, const CourseTable& courses,
                 const Outputs& outputs) override {
     require(request.is_plain(), "start boards, limits and figures by turn need the CPU");
-    evaluator_.evaluate(request, courses.openers(0, int(outputs.results.size())), outputs.results,
-                        outputs.games);
+    evaluator_.evaluate(request, courses, outputs);
   }
 
  private:

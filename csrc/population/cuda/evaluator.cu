@@ -8,8 +8,8 @@ namespace {
 constexpr size_t kBudget = size_t{2} << 30;  // bytes
 constexpr size_t kLargestGridHeight = 65535;
 
-size_t bytes_per_genome(int games, int action_count, bool shares_tail) {
-  return Workspace::bytes_per_genome(games) +
+size_t bytes_per_genome(int games, int action_count, bool shares_tail, bool is_plain) {
+  return Workspace::bytes_per_genome(games, is_plain) +
          (shares_tail ? 0 : embedding_tiles(action_count) * sizeof(SharedTile));
 }
 
@@ -42,23 +42,26 @@ Evaluator::Evaluator(const PopulationSpec& spec, Slots genomes, int multiprocess
 
 size_t Evaluator::workspace_bytes(int genomes, int games, int action_count, bool shares_tail) {
   // Trees and embeddings share the budget in one evaluation, but each keeps its room for the next.
-  const size_t trees = Workspace::bytes_per_genome(games);
-  const size_t embeddings = bytes_per_genome(games, action_count, shares_tail) - trees;
+  const size_t trees = Workspace::bytes_per_genome(games, false);
+  const size_t embeddings = bytes_per_genome(games, action_count, shares_tail, false) - trees;
   return std::min(genomes * trees, kBudget) + std::min(genomes * embeddings, kBudget);
 }
 
-void Evaluator::evaluate(const Evaluation& request, std::span<const Guess> openers,
-                         std::span<GenomeResult> results, std::span<GameRecord> games) {
+void Evaluator::evaluate(const Evaluation& request, const CourseTable& courses,
+                         const Outputs& outputs) {
+  const auto [results, games, by_turn] = outputs;
   aside_.wait();  // it is idle, unless an error ended the last evaluation
   const int total = int(results.size());
-  const int share = genomes_per_pass(
-      total, bytes_per_genome(request.games, request.action_count, spec_.shares_tail()));
+  const int share =
+      genomes_per_pass(total, bytes_per_genome(request.games, request.action_count,
+                                               spec_.shares_tail(), request.is_plain()));
   for (int first = 0; first < total; first += share) {
     const int count = std::min(share, total - first);
-    Pass pass = prepare(request, openers, first, count);
-    workspace_.attach(pass, !games.empty());
+    Pass pass = prepare(request, courses, first, count);
+    workspace_.attach(pass, request, !games.empty());
     run(pass);
     stream_.download(pass.results, count, &results[first]);
+    if (pass.by_turn) stream_.download(pass.by_turn, count, &by_turn[first]);
     if (pass.records) {
       const size_t each = request.games;
       stream_.download(pass.records, count * each, &games[first * each]);
@@ -67,14 +70,15 @@ void Evaluator::evaluate(const Evaluation& request, std::span<const Guess> opene
 }
 
 // Sends down the request for `count` of its genomes.
-Pass Evaluator::prepare(const Evaluation& request, std::span<const Guess> openers, int first,
+Pass Evaluator::prepare(const Evaluation& request, const CourseTable& courses, int first,
                         int count) {
   const size_t stride = request.answer_stride();
   Pass pass = population_;
-  std::tie(pass.slots, pass.game_answers, pass.openers) =
+  pass.courses = courses.courses();
+  std::tie(pass.slots, pass.game_answers, pass.courses.openers, pass.courses.starts) =
       request_.send(stream_, request.genomes.subspan(first, count),
                     request.answers.subspan(first * stride, (count - 1) * stride + request.games),
-                    openers.subspan(first, count));
+                    courses.openers(first, count), courses.starts(first, count));
   pass.genome_count = count;
   pass.game_count = request.games;
   pass.answer_stride = int(stride);
@@ -95,21 +99,25 @@ Pass Evaluator::prepare(const Evaluation& request, std::span<const Guess> opener
 // them, are ranked meanwhile.
 void Evaluator::run(const Pass& pass) const {
   plant(pass, stream_);
-  for (int depth = 0; depth < kMaxTurns; ++depth) {
+  const int levels = pass.courses.levels();
+  for (int depth = 0; depth < levels; ++depth) {
     forward(pass, depth, stream_);
-    choose(pass, depth, multiprocessors_, stream_);
-    advance(pass, depth, stream_);
-    if (pass.shaping && depth == kEarlyMisses.last_depth) {
+    // The empty board always gets a choice, since the result names it.
+    if (depth == 0 || depth >= pass.courses.fewest_forced) {
+      choose(pass, depth, multiprocessors_, stream_);
+    }
+    (courses_differ(pass, depth) ? follow_courses : advance)(pass, depth, stream_);
+    if (pass.shaping && depth == std::min(kEarlyMisses.last_depth, levels - 1)) {
       list_misses(pass, kEarlyMisses, stream_);
       aside_.follow(stream_);
       rank(pass, kEarlyMisses, multiprocessors_, aside_);
     }
   }
-  if (pass.shaping) {
+  if (pass.shaping && levels > kLateMisses.first_depth) {
     list_misses(pass, kLateMisses, stream_);
     rank(pass, kLateMisses, multiprocessors_, stream_);
-    stream_.follow(aside_);
   }
+  if (pass.shaping) stream_.follow(aside_);
   tally(pass, stream_);
 }
 

@@ -14,11 +14,10 @@ class Evaluator {
   static size_t workspace_bytes(int genomes, int games, int action_count, bool shares_tail);
 
   // Starts after what is queued on the stream, and returns when the results are in.
-  void evaluate(const Evaluation& request, std::span<const Guess> openers,
-                std::span<GenomeResult> results, std::span<GameRecord> games);
+  void evaluate(const Evaluation& request, const CourseTable& courses, const Outputs& outputs);
 
  private:
-  Pass prepare(const Evaluation& request, std::span<const Guess> openers, int first, int count);
+  Pass prepare(const Evaluation& request, const CourseTable& courses, int first, int count);
   void run(const Pass& pass) const;
 
   const PopulationSpec& spec_;

@@ -221,8 +221,9 @@ __global__ void __launch_bounds__(kThreads, 2)
 }  // namespace
 
 void forward(const Pass& pass, int depth, const Stream& stream) {
-  const dim3 blocks(ceil_div(widest_level(depth, pass.game_count), kNodesPerBlock),
-                    pass.genome_count);
+  const dim3 blocks(
+      ceil_div(widest_level(depth, pass.game_count, pass.courses.start_width > 0), kNodesPerBlock),
+      pass.genome_count);
   stream.launch_early(forward_kernel, {blocks, kThreads, sizeof(Shared)}, pass, depth,
                       Schedule(depth));
 }

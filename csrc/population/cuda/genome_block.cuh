@@ -1,8 +1,26 @@
 #pragma once
 
+#include <type_traits>
+
 #include "population/cuda/pass.cuh"
 
 namespace neurowordle::cuda {
+
+// Left to itself, the compiler moves a struct of bytes in small pieces, and every piece costs the
+// cache a transaction.
+template <typename T>
+using Whole =
+    FixedArray<std::conditional_t<alignof(T) == 16, uint4, uint2>, sizeof(T) / alignof(T)>;
+
+template <typename T>
+__device__ T load_whole(const T& from) {
+  return bit_cast<T>(reinterpret_cast<const Whole<T>&>(from));
+}
+
+template <typename T>
+__device__ void store_whole(const T& value, T& to) {
+  reinterpret_cast<Whole<T>&>(to) = bit_cast<Whole<T>>(value);
+}
 
 // A thread block that has one genome of the pass to itself.
 struct GenomeBlock {
@@ -27,10 +45,27 @@ struct GenomeBlock {
     return pass.records[index * pass.game_count + game];
   }
 
-  __device__ Guess guess(int node, int depth) const {
-    if (depth == 0 && pass.openers[index].exists()) return pass.openers[index];
+  __device__ void keep_move(int game, int depth, const Guess& guess, Tiles tiles) const {
+    if (!pass.records) return;
+    record(game).actions[depth] = guess.action;
+    record(game).patterns[depth] = tiles.pattern;
+    if (tiles.all_green()) record(game).guesses = uint8_t(depth + 1);
+  }
+
+  __device__ Guess choice(int node) const {
     const int action = pass.choices[node].action();
     return action == kNoAction ? Guess{} : Guess{pass.actions[action], int16_t(action)};
+  }
+
+  // The guess of all games on a node, at a depth where nothing but the first guess is forced.
+  __device__ Guess guess(int node, int depth) const {
+    const Guess* opener = pass.courses.opener(index);
+    return depth == 0 && opener->exists() ? *opener : choice(node);
+  }
+
+  // The first depth after the root at which the network chooses this game's guess.
+  __device__ int first_own_depth(int game) const {
+    return pass.courses.most_forced <= 1 ? 1 : max(1, pass.courses.of(index, game).forced_turns);
   }
 
   // Takes room in a list for all the block's threads, and returns where the caller's part starts.

@@ -3,6 +3,7 @@
 //
 //   plant;  6 x (forward, choose, advance);  tally
 //
+// Where guesses are forced, games stop or figures are wanted, follow_courses stands for advance.
 // For the shaping, list_misses and rank follow depths 2 and 5, the first time on a second stream.
 //
 // Sizes stay on the device, so the host queues a whole pass without waiting. Atomics hand out the
@@ -85,7 +86,7 @@ struct Pass {
   const int32_t* slots;
   const int32_t* game_answers;
   int answer_stride;
-  const Guess* openers;
+  Courses courses;
   ActionFilter filter;
   Mask mask;
   bool shaping;
@@ -101,8 +102,12 @@ struct Pass {
   Game* games;  // [genome_count, game_count]
   Miss* misses;
 
+  unsigned long long* board_keys;  // [genome_count, global_board_slots], for courses.cu
+  uint32_t* board_marks;
+
   GenomeResult* results;
-  GameRecord* records;  // like games, or null
+  GameRecord* records;   // like games, or null
+  TurnFigures* by_turn;  // like results, or null
 
   __device__ Span& whole(int list) const { return spans[list * (1 + genome_count)]; }
   __device__ Span& span(int list, int genome) const { return (&whole(list))[1 + genome]; }
@@ -113,13 +118,20 @@ struct Pass {
 };
 
 // The most nodes that one genome has at a depth.
-constexpr int widest_level(int depth, int games) {
-  return depth == 0 ? 1 : depth == 1 && games > kPatternCount ? kPatternCount : games;
+constexpr int widest_level(int depth, int games, bool has_starts) {
+  return depth == 0                                           ? 1
+         : depth == 1 && !has_starts && games > kPatternCount ? kPatternCount
+                                                              : games;
 }
 
 // tree.cu
 void plant(const Pass& pass, const Stream& stream);
 void advance(const Pass& pass, int depth, const Stream& stream);
+
+// courses.cu
+bool courses_differ(const Pass& pass, int depth);
+void follow_courses(const Pass& pass, int depth, const Stream& stream);
+int global_board_slots(int games);
 
 // tally.cu
 void list_misses(const Pass& pass, MissList misses, const Stream& stream);

@@ -8,9 +8,12 @@
 namespace neurowordle::cuda {
 namespace {
 
-__device__ int miss_count(const Game& game, MissList misses) {
+// The depths of the list at which the network's own guess missed in this game.
+__device__ Span missed_depths(const GenomeBlock& genome, int index, MissList misses) {
+  const Game game = genome.game(index);
+  const int first = max(misses.first_depth, genome.first_own_depth(index));
   const int last_miss = game.guesses - 1 - (game.state == Game::State::kWon);
-  return max(0, min(last_miss, misses.last_depth) + 1 - misses.first_depth);
+  return {first, max(0, min(last_miss, misses.last_depth) + 1 - first)};
 }
 
 __global__ void list_misses_kernel(const __grid_constant__ Pass pass, const MissList misses) {
@@ -18,15 +21,15 @@ __global__ void list_misses_kernel(const __grid_constant__ Pass pass, const Miss
   const GenomeBlock genome{pass};
   int count = 0;
   genome.for_each(pass.game_count,
-                  [&](int game) { count += miss_count(genome.game(game), misses); });
+                  [&](int game) { count += missed_depths(genome, game, misses).count; });
 
   Miss* miss = pass.misses + genome.claim(misses.list, count);
   genome.for_each(pass.game_count, [&](int index) {
     const Game game = genome.game(index);
     const Node& last = pass.nodes[game.node];
     const int answer_action = pass.answer_actions[pass.answer(genome.index, index)];
-    const int end = misses.first_depth + miss_count(game, misses);
-    for (int depth = misses.first_depth; depth < end; ++depth) {
+    const Span depths = missed_depths(genome, index, misses);
+    for (int depth = depths.first; depth < depths.first + depths.count; ++depth) {
       const bool is_ancestor = depth < last.position.board.turn_count;
       *miss++ = {is_ancestor ? last.ancestors[depth - 1] : game.node, answer_action, 0};
     }
@@ -66,6 +69,7 @@ __device__ void tally_shaping(const GenomeBlock& genome, const Word opener, Geno
 
   LogSum own_answers_left{}, own_rank{};
   genome.for_each(pass.game_count, [&](int game) {
+    if (pass.courses.has_start(genome.index, game)) return;
     own_answers_left.add_log_of(answers_left[feedback(opener, genome.answer(game)).pattern]);
   });
   for (int list = kMaxTurns; list < kListCount; ++list) {
@@ -80,6 +84,29 @@ __device__ void tally_shaping(const GenomeBlock& genome, const Word opener, Geno
     result.log_answers_left = log_answers_left.value();
     result.log_rank = log_rank.value();
   }
+}
+
+__device__ void tally_ranks_by_turn(const GenomeBlock& genome, TurnFigures& figures) {
+  const Pass& pass = genome.pass;
+  __shared__ LogSum log_ranks[kMaxTurns];
+  genome.for_each(kMaxTurns, [&](int depth) { log_ranks[depth] = {}; });
+  __syncthreads();
+  for (int depth = 1; depth < kMaxTurns; ++depth) {
+    const Span nodes = pass.span(depth, genome.index);
+    const int list = depth <= kEarlyMisses.last_depth ? kEarlyMisses.list : kLateMisses.list;
+    const Span misses = pass.span(list, genome.index);
+    LogSum own{};
+    genome.for_each(misses.count, [&](int i) {
+      const Miss miss = pass.misses[misses.first + i];
+      if (miss.node >= nodes.first && miss.node < nodes.first + nodes.count) {
+        own.add_log_of(1 + miss.rank);
+      }
+    });
+    log_ranks[depth].add_warp(own);
+  }
+  __syncthreads();
+  genome.for_each(kMaxTurns,
+                  [&](int depth) { figures.log_rank[depth] = log_ranks[depth].value(); });
 }
 
 __global__ void tally_kernel(const __grid_constant__ Pass pass) {
@@ -98,9 +125,10 @@ __global__ void tally_kernel(const __grid_constant__ Pass pass) {
   const Guess opener = genome.guess(pass.span(0, genome.index).first, 0);
   if (threadIdx.x == 0) result.opener = opener.action;
   genome.for_each(kMaxTurns, [&](int depth) {
-    result.boards_by_turn[depth] = pass.span(depth, genome.index).count;
+    result.boards_by_turn[depth] += pass.span(depth, genome.index).count;
   });
   if (pass.shaping) tally_shaping(genome, opener.word, result);
+  if (pass.shaping && pass.by_turn) tally_ranks_by_turn(genome, pass.by_turn[genome.index]);
 }
 
 }  // namespace

@@ -3,30 +3,12 @@
 // Shapes: [genomes, games] games move from the nodes of one depth to those of the next.
 // Threads: a block takes one genome, and its threads stride over that genome's games or nodes.
 // Shared memory: 45 KB, for the branches of 1,280 nodes. A wider level uses global memory.
-#include <type_traits>
-
 #include "population/cuda/genome_block.cuh"
 
 namespace neurowordle::cuda {
 namespace {
 
 constexpr int kSharedBranches = 1280;
-
-// Left to itself, the compiler moves a struct of bytes in small pieces, and every piece costs the
-// cache a transaction.
-template <typename T>
-using Whole =
-    FixedArray<std::conditional_t<alignof(T) == 16, uint4, uint2>, sizeof(T) / alignof(T)>;
-
-template <typename T>
-__device__ T load_whole(const T& from) {
-  return bit_cast<T>(reinterpret_cast<const Whole<T>&>(from));
-}
-
-template <typename T>
-__device__ void store_whole(const T& value, T& to) {
-  reinterpret_cast<Whole<T>&>(to) = bit_cast<Whole<T>>(value);
-}
 
 __global__ void plant_kernel(const __grid_constant__ Pass pass) {
   const GenomeBlock genome{pass};
@@ -35,12 +17,15 @@ __global__ void plant_kernel(const __grid_constant__ Pass pass) {
     const int list = threadIdx.x;
     pass.whole(list) = {pass.list_starts[list], list == 0 ? pass.genome_count : 0};
   }
+  genome.for_each(kListCount, [&](int list) {  // a limit leaves some lists unused
+    pass.span(list, genome.index) = list == 0 ? Span{root, 1} : Span{};
+  });
   if (threadIdx.x == 0) {
-    pass.span(0, genome.index) = {root, 1};
     pass.nodes[root] = {};
     pass.choices[root] = {};
     pass.results[genome.index] = {};
     pass.results[genome.index].finite = true;
+    if (pass.by_turn) pass.by_turn[genome.index] = {};
   }
   genome.for_each(pass.game_count, [&](int game) {
     genome.game(game) = {root, Game::State::kPlaying};
@@ -81,13 +66,7 @@ __device__ void play_guess(const Level& level, int index) {
     game.creates_child = (atomicOr(&seen, bit) & bit) == 0;
   }
   store_whole(game, genome.game(index));
-
-  if (genome.pass.records) {
-    GameRecord& record = genome.record(index);
-    record.actions[level.depth] = guess.action;
-    record.patterns[level.depth] = game.tiles.pattern;
-    if (game.tiles.all_green()) record.guesses = game.guesses;
-  }
+  genome.keep_move(index, level.depth, guess, game.tiles);
 }
 
 // How many of a node's children have a pattern below this one.

@@ -5,27 +5,33 @@ namespace {
 
 constexpr int kMostMissesInGame = kMaxTurns - 1;
 
-int most_nodes_above(int depth, int games) {
-  return depth == 0 ? 0 : most_nodes_above(depth - 1, games) + widest_level(depth - 1, games);
+int most_nodes_above(int depth, int games, bool has_starts) {
+  return depth == 0 ? 0
+                    : most_nodes_above(depth - 1, games, has_starts) +
+                          widest_level(depth - 1, games, has_starts);
 }
 
 }  // namespace
 
-size_t Workspace::bytes_per_genome(int games) {
+size_t Workspace::bytes_per_genome(int games, bool is_plain) {
   constexpr size_t kPerNode =
       sizeof(Node) + 2 * sizeof(StoredRow) + sizeof(Choice) + sizeof(Branches);
   constexpr size_t kPerGame =
       sizeof(Game) + kMostMissesInGame * sizeof(Miss) + sizeof(GameRecord) + sizeof(int32_t);
-  return most_nodes_above(kMaxTurns, games) * kPerNode + games * kPerGame +
-         kListCount * sizeof(Span) + sizeof(GenomeResult);
+  const size_t for_courses = global_board_slots(games) * (sizeof(uint64_t) + sizeof(uint32_t)) +
+                             games * kTurnSlots * sizeof(Guess) + sizeof(TurnFigures);
+  return most_nodes_above(kMaxTurns, games, !is_plain) * kPerNode + games * kPerGame +
+         kListCount * sizeof(Span) + sizeof(GenomeResult) + (is_plain ? 0 : for_courses);
 }
 
-void Workspace::attach(Pass& pass, bool keeps_records) {
+void Workspace::attach(Pass& pass, const Evaluation& request, bool keeps_records) {
+  const bool has_starts = request.start_width > 0;
   const size_t genomes = pass.genome_count;
   const size_t games = genomes * pass.game_count;
-  const size_t nodes = genomes * most_nodes_above(kMaxTurns, pass.game_count);
+  const size_t nodes = genomes * most_nodes_above(kMaxTurns, pass.game_count, has_starts);
   for (int depth = 0; depth < kMaxTurns; ++depth) {
-    pass.list_starts[depth] = pass.genome_count * most_nodes_above(depth, pass.game_count);
+    pass.list_starts[depth] =
+        pass.genome_count * most_nodes_above(depth, pass.game_count, has_starts);
   }
   pass.list_starts[kEarlyMisses.list] = 0;
   pass.list_starts[kLateMisses.list] =
@@ -40,6 +46,10 @@ void Workspace::attach(Pass& pass, bool keeps_records) {
   pass.misses = pass.shaping ? misses_.reserve(games * kMostMissesInGame) : nullptr;
   pass.results = results_.reserve(genomes);
   pass.records = keeps_records ? records_.reserve(games) : nullptr;
+  pass.by_turn = request.by_turn ? by_turn_.reserve(genomes) : nullptr;
+  const size_t slots = request.is_plain() ? 0 : genomes * global_board_slots(pass.game_count);
+  pass.board_keys = board_keys_.reserve(slots);
+  pass.board_marks = board_marks_.reserve(slots);
 }
 
 }  // namespace neurowordle::cuda

@@ -7,10 +7,10 @@ namespace neurowordle::cuda {
 // The memory that a pass grows its trees in, sized for the worst case: no two games share a board.
 class Workspace {
  public:
-  static size_t bytes_per_genome(int games);
+  static size_t bytes_per_genome(int games, bool is_plain);
 
   // Points the pass's trees and results at enough memory for its genome_count and game_count.
-  void attach(Pass& pass, bool keeps_records);
+  void attach(Pass& pass, const Evaluation& request, bool keeps_records);
 
  private:
   DeviceBuffer<Node> nodes_;
@@ -22,6 +22,9 @@ class Workspace {
   DeviceBuffer<Miss> misses_;
   DeviceBuffer<GenomeResult> results_;
   DeviceBuffer<GameRecord> records_;
+  DeviceBuffer<TurnFigures> by_turn_;
+  DeviceBuffer<unsigned long long> board_keys_;
+  DeviceBuffer<uint32_t> board_marks_;
 };
 
 }  // namespace neurowordle::cuda
