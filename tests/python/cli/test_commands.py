@@ -59,12 +59,21 @@ def test_tiles_are_coloured_on_a_terminal_alone():
     assert b"\x1b" not in output()
 
 
-def test_bench_reports_speed_and_the_work_done(cli, device):
+def test_bench_reports_speed_and_the_work_done(cli, device, monkeypatch):
+    games, evaluate = [], nw.Population.evaluate
+
+    def counted(*arguments, **options):
+        results = evaluate(*arguments, **options)
+        games.append(results.histogram.sum())
+        return results
+
+    monkeypatch.setattr(nw.Population, "evaluate", counted)
+    monkeypatch.setattr("time.perf_counter", lambda: sum(games) / 1000)  # a game takes 1 ms
     result = json.loads(
         cli("bench", "evolved", "--population", 2, "--device", device.kind, "--json").out
     )
     assert (result["device"], result["population"]) == (device.kind, 2)
-    assert result["games_per_second"] > 0
+    assert result["games_per_second"] == pytest.approx(1000)
     assert result["wins"] == pytest.approx(nw.evaluate("evolved").wins, abs=15)
     assert 2315 < result["boards"] < 3000
 

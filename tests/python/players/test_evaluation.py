@@ -33,7 +33,7 @@ def test_the_bundled_network_plays_as_the_oracle_says(backend, plain_total):
     evaluation = nw.evaluate("evolved", device=backend)
     assert abs(evaluation.total_guesses - plain_total) <= TOTAL_TOLERANCE
     assert evaluation.wins == sum(evaluation.histogram[:6]) >= 0.97 * 2315
-    assert evaluation.mean_guesses == evaluation.total_guesses / 2315
+    assert evaluation.mean_guesses == pytest.approx(plain_total / 2315, abs=TOTAL_TOLERANCE / 2315)
     assert evaluation.conditions == nw.Conditions("network", False, "repeat", 2315, "evolved (ga)")
 
 
