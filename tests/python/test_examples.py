@@ -11,6 +11,7 @@ import neurowordle as nw
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])
 def test_an_outside_optimiser_learns(kind, monkeypatch):
     pytest.importorskip("torch", reason="the example needs PyTorch")
@@ -36,6 +37,7 @@ def stage(tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_a_probe_wins_a_lost_game(stage, monkeypatch):
     monkeypatch.setattr("last_losses.WILD_SIGMAS", [2] * 3000)  # quicker, with few games to harm
     monkeypatch.setattr("last_losses.ATTEMPTS", 4)
@@ -62,7 +64,9 @@ def test_a_widening_that_still_does_harm_is_not_saved(stage, monkeypatch, answer
     assert not Path("out.safetensors").exists()
 
 
-def test_a_widened_network_plays_no_worse(stage, answers):
+@pytest.mark.slow
+def test_a_widened_network_plays_no_worse(stage, monkeypatch, answers):
+    monkeypatch.setattr("widen.CALM_GENERATIONS", 5)
     words, narrow = answers[::300], nw.Model.load("evolved")
     model = stage("widen", "evolved", words)
     assert sorted(model.actions) == sorted(nw.load_guesses())

@@ -131,6 +131,7 @@ def test_rows_as_people_give_them(board):
 words = st.sampled_from(GUESSES) | st.sampled_from(REPEATERS)
 
 
+@pytest.mark.slow
 @given(st.sampled_from(ANSWERS) | words, st.lists(words, min_size=1, max_size=5))
 def test_the_candidates_are_the_words_that_would_have_given_those_tiles(answer, moves):
     board = [(guess, tiles_for(guess, answer)) for guess in moves if guess != answer]
@@ -158,6 +159,7 @@ def test_hard_mode_refuses_just_the_rows_that_break_it(answer, first, second):
 any_tiles = st.text("gyb", min_size=5, max_size=5).filter("ggggg".__ne__)
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(words, any_tiles), min_size=1, max_size=3))
 def test_any_tiles_leave_a_word_or_name_a_row(board):
     if any(all(tiles_for(g, word) == tiles for g, tiles in board) for word in GUESSES):

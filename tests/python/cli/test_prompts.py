@@ -117,6 +117,7 @@ def shown(*flags, terminal=True, **variables):
     return output.decode()
 
 
+@pytest.mark.slow
 def test_colours_follow_the_terminal_and_the_reader():
     green, orange, any_background = "48;2;83;141;78", "48;2;245;121;58", "48;2;"
     assert green in shown()

@@ -36,6 +36,7 @@ def test_a_search_says_what_it_proved(cli):
     assert "Unproven" in cli("evaluate", "optimal", "--opener", "fuzzy", "--seconds", 0.01).out
 
 
+@pytest.mark.slow
 def test_a_long_search_shows_progress_and_stops_at_ctrl_c():
     with subprocess.Popen(
         [sys.executable, "-m", "neurowordle", "evaluate", "optimal", "--openers", "12972"],
@@ -56,6 +57,7 @@ def test_a_function_from_the_current_folder(cli, tmp_path, monkeypatch):
     assert result(cli, "play zonal --player an_idea:last")["guesses"] == ["zonal"]
 
 
+@pytest.mark.slow
 def test_openers(cli):
     assert result(cli, "openers letters --top 2") == [
         {"word": "raine", "score": 78},

@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+import pytest
 
 import neurowordle as nw
 from neurowordle import stages
@@ -28,6 +29,7 @@ def test_evolved_wide_wins_every_game_from_every_guess_on_every_back_end(backend
     assert "opener" not in nw.Model.load("evolved-wide").metadata
 
 
+@pytest.mark.slow
 def test_evolved_wide_wins_however_its_near_ties_fall(answers):
     model = nw.Model.load("evolved-wide")
     embedding = stages.output_embedding(model.genome, model.actions)
@@ -58,6 +60,7 @@ def test_distilled_plays_the_optimum_on_every_back_end(backend):
     assert played.conditions.method == "distilled (from optimal)"
 
 
+@pytest.mark.slow
 def test_no_move_of_distilled_is_near_a_tie():
     model = nw.Model.load("distilled")
     games = nw.evaluate(model, device="cpu").strategy

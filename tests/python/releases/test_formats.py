@@ -44,5 +44,6 @@ def test_a_newer_setting_is_off_in_an_older_run(run):
     assert settings.with_defaults("cuda", 20).split_weights == (0, 0, 0, 0)
 
 
+@pytest.mark.slow
 def test_a_run_has_its_report(run):
     assert "sparse, then ga" in nw.report([run], run / "page.html").read_text()

@@ -9,6 +9,8 @@ import pytest
 
 import neurowordle as nw
 
+pytestmark = pytest.mark.slow
+
 WIDE, PHONE = 1280, 360
 OPEN_ALL = "document.querySelectorAll('details').forEach(part => part.open = true)"
 

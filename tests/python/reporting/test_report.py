@@ -66,6 +66,7 @@ def test_a_run_shows_its_training_its_games_and_its_network(page, real_run):
     assert "Unfinished" not in text
 
 
+@pytest.mark.slow
 def test_a_run_that_is_going_can_be_shown_after_any_generation(page, tmp_path):
     texts = []
     settings = nw.Settings(sample=20, generations=2, population=8, check_every=1)
@@ -143,6 +144,7 @@ def test_runs_are_laid_over_each_other(page, real_run, run_with):
     assert "population</th><td>8</td><td>99</td>" in html
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "troubles"),
     [
@@ -182,6 +184,7 @@ def test_a_run_by_gradients_is_not_told_of_a_population(page, run_with, algorith
     assert not re.search("population|centre|genome|sigma|mutation", text)
 
 
+@pytest.mark.slow
 def test_a_hundred_thousand_generations_make_a_small_page(page, run_with, answers):
     noisy = {"fitness": lambda done: hash(done) % 97, "opener": lambda d: answers[hash(d) % 2315]}
     folder = run_with(reports(100_000, **noisy))

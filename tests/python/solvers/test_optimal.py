@@ -57,6 +57,7 @@ def test_the_promising_openers_hold_the_best(puzzle: Puzzle) -> None:
         assert total == known[word] if exact else 7920 <= total <= known[word]
 
 
+@pytest.mark.slow
 def test_the_strategy_depends_on_neither_threads_nor_cache_nor_drafts() -> None:
     openers = ["crate", "trace", "slate", "raise", "carte", "crane"]  # the first two tie
     plain = optimal(Puzzle(threads=1), openers=openers)

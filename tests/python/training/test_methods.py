@@ -18,6 +18,7 @@ def reports(folder):
     return [json.loads(line) for line in (folder / "metrics.jsonl").read_text().splitlines()]
 
 
+@pytest.mark.slow
 def test_a_pupil_plays_its_teachers_games_by_a_margin(device, tmp_path):
     learned = nw.train(tmp_path, replace(IMITATION, generations=150), device=device)
     assert nw.evaluate(tmp_path / "start.safetensors", answers=WORDS).wins < len(WORDS) / 2
@@ -27,6 +28,7 @@ def test_a_pupil_plays_its_teachers_games_by_a_margin(device, tmp_path):
     assert nw.Model.load(tmp_path / "best.safetensors").metadata["generation"] == "150"
 
 
+@pytest.mark.slow
 def test_a_strategy_file_teaches_as_its_solver_does(tmp_path):
     nw.evaluate("buckets", answers=WORDS, guesses=WORDS).save_strategy(tmp_path / "tree.txt")
     genomes = []
@@ -36,6 +38,7 @@ def test_a_strategy_file_teaches_as_its_solver_does(tmp_path):
     assert genomes[0] == genomes[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("teacher", ["buckets", "optimal"])
 def test_the_pupils_own_boards_join_the_lessons(tmp_path, teacher):
     settings = replace(IMITATION, teacher=teacher, generations=6, check_every=2)
@@ -46,6 +49,7 @@ def test_the_pupils_own_boards_join_the_lessons(tmp_path, teacher):
     assert growing[0] < growing[1] <= growing[2]
 
 
+@pytest.mark.slow
 def test_reinforcement_learns_from_any_opener_with_no_teacher(device, tmp_path):
     words = nw.load_answers()[::50]
     learned = nw.train(tmp_path, replace(REINFORCEMENT, answers=words), device=device)

@@ -19,7 +19,7 @@ from safetensors.numpy import load_file
 import neurowordle as nw
 from neurowordle.evolution.cluster import Cluster
 
-pytestmark = pytest.mark.usefixtures("loopback_only")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("loopback_only")]
 
 SMALL = nw.Settings(sample=30, batch=10, population=12, generations=12, check_every=3, seed=3)
 CPU = nw.select_device("cpu", threads=1)

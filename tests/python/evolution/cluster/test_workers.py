@@ -2,6 +2,7 @@
 
 import pickle
 from dataclasses import replace
+from functools import cache
 
 import pytest
 
@@ -26,6 +27,7 @@ KINDS = {
     "es-ranks": {"algorithm": "es", "utility": "ranks", "tail_sigma": 0.1, "curriculum": 8},
     "es-opener": {"algorithm": "es", "opener": "salet", "batch": 30, "mask": "consistent"},
 }
+QUICK = {"ga", "es"}
 
 
 class PickledLink:
@@ -77,14 +79,26 @@ def history(trainer, until=GENERATIONS):
     return events, values, {name: tensor.tobytes() for name, tensor in tensors.items()}
 
 
-@pytest.fixture(params=KINDS)
-def settings(request):
-    return replace(SMALL, **KINDS[request.param])
+@pytest.fixture(
+    params=[pytest.param(kind, marks=() if kind in QUICK else pytest.mark.slow) for kind in KINDS]
+)
+def kind(request):
+    return request.param
 
 
 @pytest.fixture
-def alone(settings, device):
-    return history(nw.Trainer.create(settings, device=device))
+def settings(kind):
+    return replace(SMALL, **KINDS[kind])
+
+
+@cache
+def history_alone(kind, device):
+    return history(nw.Trainer.create(replace(SMALL, **KINDS[kind]), device=device))
+
+
+@pytest.fixture
+def alone(kind, device):
+    return history_alone(kind, device)
 
 
 @pytest.mark.parametrize("workers", [2, 3])
