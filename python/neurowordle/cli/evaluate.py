@@ -20,7 +20,7 @@ PLAYER_OR_RUN_HELP = f"{players.PLAYER_HELP} Or a run's folder, to play the run'
 
 def evaluate_command(
     player: Annotated[str, Argument(metavar="PLAYER|DIR", help=PLAYER_OR_RUN_HELP)],
-    opener: options.OpenerOption = None,
+    opener: options.ForcedGuessesOption = None,
     mask: options.MaskOption = None,
     hard: options.HardOption = False,
     ties: players.TiesOption = None,

@@ -17,6 +17,9 @@ MaskOption = Annotated[
 HardOption = Annotated[
     bool, Option("--hard", help="Hard mode: every guess must use the greens and yellows so far.")
 ]
+ForcedGuessesOption = Annotated[
+    str | None, Option(metavar="WORD[,WORD...]", help="Force the first guess, or the first few.")
+]
 OpenerOption = Annotated[str | None, Option(metavar="WORD", help="Force the first guess.")]
 DeviceOption = Annotated[DeviceChoice, Option(help="auto takes the GPU if there is one.")]
 ThreadsOption = Annotated[int | None, Option(help="CPU threads. By default, every core.")]

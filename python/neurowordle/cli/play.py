@@ -17,7 +17,7 @@ def play_command(
     ] = None,
     player: Annotated[str | None, players.PLAYER] = None,
     seed: Annotated[int | None, Option(help="Picks the hidden word of your own game.")] = None,
-    opener: options.OpenerOption = None,
+    opener: options.ForcedGuessesOption = None,
     mask: options.MaskOption = None,
     hard: options.HardOption = False,
     ties: players.TiesOption = None,

@@ -18,7 +18,7 @@ def report_command(
     game: Annotated[
         str | None, Option(metavar="ANSWER", help="The game to show a network's thoughts in.")
     ] = None,
-    opener: options.OpenerOption = None,
+    opener: options.ForcedGuessesOption = None,
     mask: options.MaskOption = None,
     hard: options.HardOption = False,
     answers: Annotated[str | None, options.ANSWERS] = None,

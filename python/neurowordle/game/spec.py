@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Literal, get_args
 
 from neurowordle import _native
 from neurowordle._native import parse_word
-from neurowordle.game.board import Board, is_won
+from neurowordle.game.board import Board, is_won, opener_words
 from neurowordle.game.rules import is_legal_in_hard_mode, require_room_for_patterns
 from neurowordle.game.words import WordSource, load_answers, load_guesses
 from neurowordle.system.device import select_device
@@ -85,11 +85,13 @@ class GameSpec:
             raise InputError(f"{answer!r} is not among the answers; --answers sets the list")
 
     def legal_opener(self, opener: str) -> str:
-        """The opener in lower case, or an InputError."""
-        word = parse_word(opener)
-        if word not in self.legal:
+        """The opener, `a` or `a,b,...`, in lower case, or an InputError."""
+        words = [parse_word(word) for word in opener_words(opener)]
+        if len(words) > self.turns:
+            raise InputError(f"the opener has {len(words)} guesses, and a game {self.turns} rows")
+        if word := next((word for word in words if word not in self.legal), None):
             raise InputError(f"the opener {word!r} is not a legal guess; --guesses sets the list")
-        return word
+        return ",".join(words)
 
     def legal_guess(self, guess: str, board: Board) -> str:
         """The guess in lower case, or an InputError. The board may be of any length."""

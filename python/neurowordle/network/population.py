@@ -15,6 +15,7 @@ from neurowordle.network.gpu_arrays import gpu_interface, locate
 from neurowordle.network.model import Mask, Model
 from neurowordle.network.results import ByTurn, Games, Results
 from neurowordle.network.starts import StartReader, Starts
+from neurowordle.system.arguments import checked, checked_after_failure
 from neurowordle.system.device import Device, DeviceChoice, as_device
 from neurowordle.system.errors import InputError
 from neurowordle.system.memory import Footprint, require_room
@@ -60,6 +61,7 @@ class Population:
     the actions. Every method releases the GIL.
     """
 
+    @checked
     def __init__(
         self,
         size: int,
@@ -109,6 +111,7 @@ class Population:
         """Whether all of each genome's weights are. Only such a genome can be a parent."""
         return self._native.finite(_integers(slots, "slots"))
 
+    @checked
     def model(
         self, slot: int, mask: Mask = "repeat", metadata: Mapping[str, str] | None = None
     ) -> Model:
@@ -118,6 +121,7 @@ class Population:
             genome = np.concatenate([genome, self.shared_tail.ravel()])
         return Model(genome, self.actions, mask, metadata or {})
 
+    @checked_after_failure
     def breed(
         self,
         children: ArrayLike,
@@ -175,6 +179,7 @@ class Population:
         slots = _integers(slots, "slots")
         return self._native.combine(slots, _spread(weights, slots.shape, "weights"))
 
+    @checked_after_failure
     def evaluate(
         self,
         genomes: ArrayLike | None = None,

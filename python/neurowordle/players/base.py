@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from neurowordle._native import feedback
-from neurowordle.game.board import Board, GamesByAnswer, buckets_of, describe_board
+from neurowordle.game.board import Board, GamesByAnswer, buckets_of, describe_board, opener_words
 from neurowordle.game.conditions import Conditions
 from neurowordle.game.rules import candidates
 from neurowordle.game.spec import GameSpec
@@ -59,7 +59,8 @@ class Player(ABC):
         return Played(dict(sorted(self._games_from((), self.game.answers, opener))))
 
     def _guess(self, board: Board, remaining: Sequence[str], opener: str | None) -> str:
-        return opener if opener and not board else self.choose(board, remaining)
+        forced = opener_words(opener) if opener else ()
+        return forced[len(board)] if len(board) < len(forced) else self.choose(board, remaining)
 
     def _games_from(
         self, board: Board, remaining: Sequence[str], opener: str | None

@@ -13,11 +13,14 @@ from neurowordle.game.conditions import Conditions
 from neurowordle.game.spec import GameSpec, Mask
 from neurowordle.game.words import WordSource
 from neurowordle.players.base import Player
+from neurowordle.players.forced import hard_mode_fault
 from neurowordle.players.loading import PlayerSource, load_player
+from neurowordle.players.network_player import NetworkPlayer
 from neurowordle.players.strategy import save_strategy
 from neurowordle.solvers import Solution
 from neurowordle.system.arguments import checked
 from neurowordle.system.device import Device, DeviceChoice
+from neurowordle.system.errors import InputError, warn
 from neurowordle.system.formatting import percent
 
 WORST_GAMES = 5
@@ -118,7 +121,7 @@ class Evaluation:
 
 def evaluate_player(player: Player, opener: str | None) -> Evaluation:
     """Plays every answer of the player's game."""
-    played = player.play_all(_legal_opener(opener, player))
+    played = player.play_all(_legal_opener(opener, player, player.game.answers))
     return Evaluation(played.games, player.conditions, played.solution)
 
 
@@ -137,11 +140,19 @@ def play(
     """Plays one game. The arguments are those of `evaluate`."""
     answer = parse_word(answer)
     loaded = load_player(player, GameSpec.load(answers, guesses, hard=hard), mask, device)
-    return Game(answer, loaded.play(answer, _legal_opener(opener, loaded)), loaded.conditions)
+    opener = _legal_opener(opener, loaded, (answer,))
+    return Game(answer, loaded.play(answer, opener), loaded.conditions)
 
 
-def _legal_opener(opener: str | None, player: Player) -> str | None:
-    return None if opener is None else player.game.legal_opener(opener)
+def _legal_opener(opener: str | None, player: Player, answers: tuple[str, ...]) -> str | None:
+    if opener is None:
+        return None
+    opener = player.game.legal_opener(opener)
+    if player.game.hard and (fault := hard_mode_fault(opener, answers)):
+        if not isinstance(player, NetworkPlayer):
+            raise InputError(f"{fault}; force only the first guess")
+        warn(f"{fault}; the mask limits only the guesses that the network chooses")
+    return opener
 
 
 def _attributes(owner: object, names: str) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from neurowordle._native import NO_ACTION, choose_word
-from neurowordle.game.board import Board, GamesByAnswer
+from neurowordle.game.board import Board, GamesByAnswer, opener_words
 from neurowordle.game.spec import GameSpec
 from neurowordle.network.actions import warn_of_unplayable
 from neurowordle.network.model import Model
@@ -40,7 +40,7 @@ class NetworkPlayer(Player):
         raise NoMoveError(f"the {self.game.mask} mask allows no action that is a legal guess")
 
     def play(self, answer: str, opener: str | None) -> tuple[str, ...]:
-        if answer not in (*self.model.actions, opener):
+        if answer not in (*self.model.actions, *opener_words(opener or "")):
             warn(f"{answer!r} is not among the network's actions, so it can't win")
         return self.games([answer], opener)[answer]
 
@@ -64,12 +64,13 @@ def games_of(
 ) -> GamesByAnswer:
     """One genome's games as words, from an evaluation on every answer that kept them."""
     assert results.games is not None
-    games = [
-        tuple(word_of(action, population, opener) for action in actions if action != NO_ACTION)
-        for actions in results.games.actions[row].tolist()
-    ]
+    games = []
+    for actions in results.games.actions[row].tolist():
+        moves = enumerate(action for action in actions if action != NO_ACTION)
+        games.append(tuple(word_of(action, population, opener, turn) for turn, action in moves))
     return dict(sorted(zip(population.answers, games, strict=True)))
 
 
-def word_of(action: int, population: Population, opener: str | None) -> str:
-    return population.actions[action] if action >= 0 else opener or ""
+def word_of(action: int, population: Population, opener: str | None, turn: int = 0) -> str:
+    """A word outside the actions can only be the opener's guess for that turn."""
+    return population.actions[action] if action >= 0 else opener_words(opener or "")[turn]

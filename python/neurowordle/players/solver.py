@@ -11,9 +11,11 @@ from neurowordle import solvers
 from neurowordle.game.board import Board, describe_board, guess_by_board
 from neurowordle.game.conditions import Conditions
 from neurowordle.players.base import NoMoveError, Played, Player
+from neurowordle.players.forced import opening_of
 from neurowordle.solvers import HeuristicName, Points, Puzzle, SearchProgress, Solution, Ties
 from neurowordle.solvers.heuristics import DEFAULT_POINTS
-from neurowordle.solvers.search import DEFAULT_CACHE_MB, DEFAULT_OPENERS
+from neurowordle.solvers.puzzle import total_guesses
+from neurowordle.solvers.search import DEFAULT_CACHE_MB, DEFAULT_OPENERS, OpenerResult
 from neurowordle.system.arguments import checked
 from neurowordle.system.errors import InputError, first_few, require_choice
 
@@ -97,7 +99,11 @@ class HeuristicPlayer(Player):
         return {word: score for word, score, _ in ranking[:top]}
 
     def play_all(self, opener: str | None) -> Played:
-        return Played(self.heuristic.play_all(opener=opener))
+        if opener is None:
+            return Played(self.heuristic.play_all())
+        opening = opening_of(opener, self.game)
+        finish = partial(self.heuristic.play_all, opener=opening.last_guess)
+        return Played(opening.games({board: finish(board) for board in opening.boards}))
 
 
 class OptimalPlayer(Player):
@@ -132,6 +138,8 @@ class OptimalPlayer(Player):
     def _solve(self, board: Board, opener: str | None) -> Solution:
         if opener and self.solver.openers is not None:
             raise InputError("give an opener or a number of openers, not both")
+        if opener and "," in opener:
+            return self._solve_after_several(opener)
         search = partial(search_of(self.solver, self.puzzle), board)
         if opener or (self.solver.openers is not None and not board):
             solution = search(openers=opener or self.solver.openers)
@@ -146,6 +154,24 @@ class OptimalPlayer(Player):
             )
             raise NoMoveError(f"no strategy {start} wins every game within six guesses")
         return solution
+
+    def _solve_after_several(self, opener: str) -> Solution:
+        """The boards are independent, so each is searched by itself, within one time limit."""
+        opening, seconds = opening_of(opener, self.game), self.solver.seconds
+        search, started = search_of(self.solver, self.puzzle), time.monotonic()
+        endings, proven = {}, True
+        for board in opening.boards:
+            left = seconds and max(seconds - (time.monotonic() - started), 1e-3)
+            part = search(board, openers=opening.last_guess, seconds=left, on_progress=None)
+            if not part.games:
+                raise NoMoveError(
+                    f"no strategy that opens with {opener.upper()} wins every game on "
+                    f"{describe_board(board)}"
+                )
+            endings[board], proven = part.games, proven and part.proven
+        games = opening.games(endings)
+        results = (OpenerResult(opener, total_guesses(games), True),) if proven else ()
+        return Solution(games, results, proven, exhaustive=False)
 
     def _search_default_openers(self, search: partial[Solution]) -> Solution:
         """The most promising openers first, then all of them if that is needed or cheap."""

@@ -49,7 +49,7 @@ def evaluate(
 
     `player` is a `Model`, a `Solver`, a function of the board and the remaining candidates, or
     what names one on the command line. For a network, `mask` defaults to the model's own, and
-    `hard` raises `repeat` to `hard`.
+    `hard` raises `repeat` to `hard`. `opener` forces the first guess, or as `"a,b"` the first few.
 
     Given a run's folder, its best network plays the answers that it trained on, with the run's
     guesses and forced opener, unless others are given.

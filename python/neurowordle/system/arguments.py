@@ -8,6 +8,7 @@ import inspect
 import os
 import reprlib
 from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from functools import wraps
 from itertools import islice
 from numbers import Integral, Real
@@ -43,6 +44,19 @@ def checked(target: Checked) -> Checked:
             elif isinstance(member, classmethod | staticmethod):
                 setattr(target, name, type(member)(_checked_function(member.__func__)))
     return target
+
+
+def checked_after_failure(function: Checked) -> Checked:
+    """For a function that runs in every generation, and changes nothing if a type is wrong."""
+    with_checks = _checked_function(function)
+
+    @wraps(function)
+    def call(*placed: Any, **named: Any) -> Any:
+        with suppress(TypeError, AttributeError):
+            return function(*placed, **named)
+        return with_checks(*placed, **named)
+
+    return cast(Checked, call)
 
 
 def checked_native(function: Checked, module: str) -> Checked:

@@ -127,6 +127,8 @@ def test_results_split_and_join_by_genome(device, random_model):
         ({"starts": np.ones((2, 1))}, "must be integers"),
         ({"opener": ",".join(["crane"] * 7)}, "from 1 to 6 guesses"),
         ({"opener": ""}, "five letters"),
+        ({"opener": 5}, "opener must be text"),
+        ({"action_count": "all"}, "action_count must be a whole number"),
         ({"depth": 7}, "depth must be from 1 to 6"),
         ({"own_turns": 0}, "own_turns must be from 1 to 6"),
     ],
