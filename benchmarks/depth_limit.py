@@ -53,7 +53,7 @@ def median_seconds(
 
 def table(device: nw.Device, genomes: int, rounds: int) -> Iterator[str]:
     model = nw.Model.load("evolved")
-    copies = mutated_copies(model, genomes, model.actions, device, shares_tail=True)
+    copies = mutated_copies(model, genomes, tuple(model.actions), device, shares_tail=True)
     every = np.arange(len(model.actions))
     batch = np.random.default_rng(0).choice(every, BATCH, replace=False)
     columns = [median_seconds(copies, genomes, answers, rounds) for answers in (every, batch)]
