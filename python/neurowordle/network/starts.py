@@ -17,7 +17,7 @@ from neurowordle.game.words import WordSource, load_guesses
 from neurowordle.system.errors import InputError
 
 Start = str | Sequence[str | tuple[str, str] | int] | None
-"""One game's rows: `"crane,sloth"`, or a list of words, (guess, tiles) rows or actions."""
+"""One game's rows: `"crane,sloth"`, `"crane:gyybb"`, or a list of words, rows or actions."""
 
 Starts = NDArray[np.integer[Any]] | Sequence[Start]
 
@@ -76,7 +76,8 @@ class StartReader:
             case int() | np.integer() if 0 <= row < len(self._actions):
                 return parse_word(self._actions[int(row)]), None
             case str():
-                return self._legal(row), None
+                guess, has_tiles, tiles = row.partition(":")
+                return self._legal(guess), read_tiles(tiles) if has_tiles else None
             case (str(guess), str(tiles)):
                 return self._legal(guess), read_tiles(tiles)
         raise InputError(f"{row!r} is not a word, a (guess, tiles) row or an action")

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal, assert_equal
 
+import depth_limit
 import neurowordle as nw
 import oracle
 from neurowordle.genome import segment_sigmas, tensor_views
@@ -69,7 +70,7 @@ def test_every_way_to_write_a_start_board_gives_the_same(device, evolved):
             indices,
             indices.astype(np.int16).tolist(),
             np.broadcast_to(indices, (3, 3, 2)),
-            ["CRANE, sloth", "", "crane"],
+            ["CRANE, sloth", "", "crane:gyybb"],
             [["crane", "sloth"], None, grid.board],
             [[("Crane", "Moo__"), ["sloth", "⬛⬛⬛⬛⬛"]], (), [crane]],
         )
@@ -122,6 +123,7 @@ def test_results_split_and_join_by_genome(device, random_model):
         ({"starts": [[], ["crane"] * 6]}, "game 1 .* is finished"),
         ({"starts": [[], ["crane"] * 2], "depth": 2}, "game 1 .* is finished"),
         ({"starts": [[], [("crane", "bbbbb")]]}, "game 1 is at odds with its answer.*gyybb"),
+        ({"starts": ["", "crane:bbbbb"]}, "game 1 is at odds with its answer"),
         ({"starts": "crane"}, "one board for each of the 2 games"),
         ({"starts": np.array([1, 1])}, r"\[games, rows\]"),
         ({"starts": np.ones((2, 1))}, "must be integers"),
@@ -143,3 +145,18 @@ def test_the_legal_words_of_a_start_board_can_be_set():
     population = nw.Population(1, ["cigar"], ["cigar"], guesses=["zzzzz"], device="cpu")
     games = population.evaluate(starts=["zzzzz"], keep_games=True).games
     assert_array_equal(games.actions[0, 0, :3], [-2, 0, -1])
+
+
+def test_the_benchmark_sets_each_variant_beside_whole_games(monkeypatch):
+    """The clock moves by a second for each row that an evaluation may play."""
+    clock = [0]
+
+    def evaluate(population, genomes, answers, **options):
+        real(population, genomes, answers, **options)
+        clock[0] += options.get("depth", 6)
+
+    real = nw.Population.evaluate
+    monkeypatch.setattr(nw.Population, "evaluate", evaluate)
+    monkeypatch.setattr(depth_limit, "perf_counter", lambda: clock[0])
+    rows = list(depth_limit.table(nw.select_device("cpu"), genomes=1, rounds=1))
+    assert "| `depth=2` | 2000.000 | 3.00 | 2000.000 | 3.00 |" in rows
