@@ -12,7 +12,7 @@ from neurowordle.evolution.fitness import graded_fitness
 from neurowordle.evolution.settings import Settings
 from neurowordle.evolution.trainer import Trainer
 from neurowordle.game.conditions import Conditions
-from neurowordle.game.words import load_answers, load_guesses
+from neurowordle.game.words import WordFile, load_answers, load_guesses
 from neurowordle.network.benchmark import Benchmark, bench
 from neurowordle.network.model import Model
 from neurowordle.network.population import Population
@@ -71,6 +71,7 @@ __all__ = [
     "Solver",
     "Suggestion",
     "Trainer",
+    "WordFile",
     "WordleGrid",
     "absurdle",
     "bench",

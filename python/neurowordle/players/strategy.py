@@ -59,7 +59,7 @@ def _read_moves(path: Path) -> dict[Board, tuple[str, str]]:
 
 
 def _distinct_games(path: Path) -> dict[tuple[str, ...], str]:
-    from neurowordle.game.word_files import read_games  # most commands start without it
+    from neurowordle.players.strategy_lines import read_games  # most commands start without it
 
     games: dict[tuple[str, ...], str] = {}
     for place, words in read_games(path):

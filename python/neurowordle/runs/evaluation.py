@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from neurowordle.game.spec import GameSpec, Mask
-from neurowordle.game.words import BUNDLED_LISTS, WordSource
+from neurowordle.game.words import BUNDLED_LISTS, WordFile, WordSource
 from neurowordle.network.model import BUNDLED_MODELS, Model
 from neurowordle.players.evaluation import Evaluation, evaluate_player
 from neurowordle.players.loading import PlayerSource, files_of, load_player
@@ -111,7 +111,7 @@ def input_files(sources: Iterable[object]) -> Iterator[str | Path]:
 
 def own_answers(folder: RunFolder) -> WordSource:
     """A folder that a user's own loop wrote may have no list."""
-    return folder.answers if folder.answers.exists() else "original"
+    return WordFile(folder.answers, column="all") if folder.answers.exists() else "original"
 
 
 def stored_settings(folder: RunFolder) -> dict[str, Any]:

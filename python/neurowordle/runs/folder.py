@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from neurowordle.game.words import load_words
+from neurowordle.game.words import WordFile, load_words
 from neurowordle.network.model import Model
 from neurowordle.runs import initialisation
 from neurowordle.runs.checkpoint import Checkpoint
@@ -92,8 +92,8 @@ class RunFolder:
         if not self.ancestor.exists() and not self.metrics.exists():  # it was cut off before that
             task = Task.of(settings)
             self.save_start(task, initialisation.ancestor(task, settings))
-        answers, actions = load_words(self.answers, "answers"), load_words(self.actions, "actions")
-        held_out = load_words(self.held_out, "answers") if settings.held_out else ()
+        answers, actions = _own_words(self.answers), _own_words(self.actions)
+        held_out = _own_words(self.held_out) if settings.held_out else ()
         return Task(answers, actions, held_out), Model.load(self.ancestor)
 
     def digest(self) -> str:
@@ -125,3 +125,8 @@ class RunFolder:
         """Drops the reports that came after a checkpoint, since they will be made again."""
         lines = self.metrics.read_bytes().splitlines(keepends=True) if self.metrics.exists() else []
         write_atomically(self.metrics, b"".join(lines[:count]))
+
+
+def _own_words(path: Path) -> tuple[str, ...]:
+    """A run's list has no header, even if its first word is GUESS."""
+    return load_words(WordFile(path, column="all"), path.stem)

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import neurowordle as nw
+from neurowordle.game.words import load_word_list, load_words
 
 WORDS = nw.load_answers()[::100]
 
@@ -101,25 +102,131 @@ def test_a_list_that_needs_no_warning(saved, content):
 
 
 @pytest.mark.parametrize(
-    ("content", "warning", "words"),
+    "content",
     [
-        ("Words\ncrane\nmoist", "line 1: 'Words' is left out as a header", "crane moist"),
-        ("guess\ncrane\nmoist", "line 1: 'guess' is read as a word", "guess crane moist"),
-        ("words\n" + "\n".join(WORDS[:5]), "line 1: 'words' is left out", " ".join(WORDS[:5])),
-        ("crane,1\nmoist,2\nTotal,3", "line 3: 'Total' is read as a word", "crane moist total"),
-        ("Words,Count\ncrane,1\nmoist,2", "line 1: 'Words,Count' is left out", "crane moist"),
-        ("Best first tries so far\ncrane\nmoist", "line 1: .* as a title", "crane moist"),
-        ("crne\nmoist", "line 1: 'crne' is left out", "moist"),
-        ("word,kind\ncrane,noun\nmoist,other", "line 3: 'other' is left out", "crane moist"),
-        ("crane,birds\nmoist,humid\ncrane,lifts", "two columns", "crane birds moist humid lifts"),
+        'const WORDS = ["crane","moist","lumpy"];',
+        "export const WORDS: string[] = [\n  'crane', // a bird\n  'moist',\n 'lumpy',\n]",
+        "'use strict';\n/* [3] */ w = new Set([`crane`, `moist`, `lumpy`]);\nexport default w",
+        'module.exports = Object.freeze(["crane", "moist", "lumpy"])',
+        'export default ["CRANE", "MOIST", "LUMPY"] as const;',
+        '"""My words."""\n\nWORDS: tuple[str, ...] = ("crane",  # first\n    "moist", "lumpy",)',
+        "words = {'crane', 'moist', 'lumpy'}",
+        'String[] words = {"crane", "moist", "lumpy"};',
+        "[crane, moist, lumpy]",
+        "['crane' 'moist'\n 'lumpy']",
+        '["\\u0063rane", "moist", "", null, "lumpy"]',
+        '{"version": 2, "data": {"words": ["crane", "moist", "lumpy"]}}',
+        '{"guesses": ["zebra", "vodka"], "answers": ["crane", "moist", "lumpy"]}',
+        "GUESSES = ['zebra']\nANSWERS = ['crane', 'moist', 'lumpy']",
+        '{"2024-03-01": "crane", "2024-03-02": "moist", "2024-03-03": "lumpy"}',
+        '{"crane": "a bird", "moist": "wet", "lumpy": "not smooth"}',
+        '{"crane": {"seen": 3}, "moist": {"seen": 2}, "lumpy": {"seen": 1}}',
+        '{"crane": 0.4, "moist": 1, "lumpy": 0.01}',
+        '[["crane", 0.4], ["moist", 0.9], ["lumpy", 0.1]]',
+        "[{id: 1, word: 'crane'}, {id: 2, word: 'moist'}, {word: 'lumpy', id: 3}]",
+        '{"solution": "crane"}\n{"solution": "moist"}\n{"solution": "lumpy"}\n',
+        "March 1 2024 CRANE\nMarch 2 2024 MOIST\nApril 3 2024 LUMPY",
+        "Fri, 1 Mar 2024 CRANE\nSat, 2 Mar 2024 MOIST\nSun, 3 Mar 2024 LUMPY",
+        "Wordle 101: CRANE\nWordle 102: MOIST\nWordle 103: LUMPY",
+        "guess,answer,tries\nzebra,crane,4\nvodka,moist,3\nglobe,lumpy,5",
+        "guess answer tries\nzebra crane 4\nvodka moist 3\nglobe lumpy 5",
+        "answers,guesses\ncrane,aahed\nmoist,aalii\nlumpy,aargh\n,aarti\n,abaca\n,abaci\n,abacs",
+        "| Word | Seen |\n|---|---:|\n| crane | 3 |\n| moist | 2 |\n| lumpy | 1 |",
+        "C: crane\nM: moist, lumpy",
+        "A:\nC: crane\nM:\n  moist, lumpy",
+        "Words: crane, moist, lumpy",
+        "words:\n  - crane\n  - moist\n  - lumpy",
+        "1) crane\n2) moist\n3.lumpy",
+        "\u2022 crane\n\u2022 moist\n\u2022 lumpy",
+        "\u200bcrane\u2060\nmo\u00adist\u200e\n\u00a0lumpy\n\u200b\n",
+        "10001 crane\n10002 moist\n10003 lumpy",
+        "crane - a large bird\nmoist - a bit wet\nlumpy - not smooth",
+        "crane,noun\nmoist,verb\nlumpy,noun",
+        "id;word;;\n1;crane;;\n;;;\n2;moist;;\n3;lumpy;;\n4;;;",
     ],
 )
-def test_what_is_doubtful_gets_a_warning(saved, content, warning, words):
+@pytest.mark.filterwarnings("ignore:.*only column 1 is read")
+def test_literals_tables_and_markers(saved, content):
+    assert nw.load_answers(saved(content)) == ("crane", "moist", "lumpy")
+    assert load_word_list(saved(content), "answers").words == ("crane", "moist", "lumpy")
+
+
+def test_a_word_that_is_also_a_headers_name_is_kept(saved):
+    assert "guess" in nw.load_answers(saved('const WORDS = ["guess","mirth","plank"];'))
+    assert "guess" in nw.load_answers(saved("word\nguess\nmirth\nplank"))
+    assert "guess" in nw.load_answers(saved("guess,3\nmirth,2\nplank,1"))
+    assert len(nw.load_answers(saved("G: globe, guess, guava\nM: mirth, moist, mural"))) == 6
+    assert len(nw.load_answers(saved("\n".join(["entry", *WORDS[7:]])))) == 1 + len(WORDS[7:])
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        ("Words\ncrane\nmoist", "line 1: 'Words' is left out as a title or header"),
+        ("Animals\ncrane\nmoist", "line 1: 'Animals' is left out"),
+        ("crane,1\nmoist,2\nTotal,3", "line 3: 'Total' is left out as a sum"),
+        ("token,freq\ncrane,1\nmoist,2", "line 1: 'token freq' is left out"),
+        ("Best first tries so far\ncrane\nmoist", "line 1: .* as a title"),
+    ],
+)
+def test_a_heading_that_could_be_words_is_left_out_with_a_warning(saved, content, warning):
     with pytest.warns(nw.InputWarning, match=warning):
-        assert nw.load_answers(saved(content)) == tuple(words.split())
+        assert nw.load_answers(saved(content)) == ("crane", "moist")
 
 
-@pytest.mark.filterwarnings("ignore:.*left out, with the rest of its column")
+PAIRS = "crane,birds\nmoist,humid\nlumpy,bumpy"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause", "column", "words"),
+    [
+        (PAIRS, r"column 1 \('crane'.* and column 2 \('birds'", 2, "birds humid bumpy"),
+        (PAIRS, "--column all", "all", "crane birds moist humid lumpy bumpy"),
+        ("a,b\n" + PAIRS, "column 1 .* and column 2", "B", "birds humid bumpy"),
+        ("word,answer\n" + PAIRS, "1, word .* 2, answer", "word", "crane moist lumpy"),
+        (
+            "1 crane moist\n2 lumpy\n3 vodka",
+            "column 2 .* column 3",
+            "all",
+            "crane moist lumpy vodka",
+        ),
+        ("var a = ['crane'], b = ['moist', 'lumpy']", "2, b .* 1, a", "b", "moist lumpy"),
+        ("guess\ncrane\nmoist", "line 1: 'guess' may be a header", "guess", "crane moist"),
+        ("guess\ncrane\nmoist", "--column all if it is a word", "all", "guess crane moist"),
+        ("Vocab\n" + "\n".join(WORDS[5::-1]), "'Vocab' may be", "vocab", " ".join(WORDS[5::-1])),
+    ],
+)
+def test_two_readings_are_refused_and_a_column_decides(saved, content, cause, column, words):
+    with pytest.raises(nw.InputError, match=cause) as refusal:
+        nw.load_answers(saved(content))
+    assert "--column" in str(refusal.value)
+    assert nw.load_answers(nw.WordFile(saved(content), column)) == tuple(words.split())
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("crne\nmoist\nlumpy", "line 1: 'crne' is not a word"),
+        ("crane\n12345\nmoist", "line 2: '12345' is not a word"),
+        ("crane - my favourite\nmoist\nlumpy", "line 1: '-' is not a word"),
+        ("crane,1\nmoist,2\ntotal,3", "line 3: 'total' may be a sum"),
+        ("w = ['crane'].concat(['moist'])", "'moist' is outside the array"),
+        ("w = ['crane',\n moist]", "line 2: it is neither JSON nor a plain literal"),
+        ("1,0.5\n2,0.7\n3,0.1", "no column of words"),
+        ("word,count\n", "line 1: 'word' is not|no column of words"),
+    ],
+)
+def test_a_doubtful_entry_is_refused(saved, content, cause):
+    for read in (load_words, load_word_list):
+        with pytest.raises(nw.InputError, match=cause):
+            read(saved(content), "answers")
+
+
+def test_a_column_that_is_missing_is_refused_with_those_that_exist(saved):
+    with pytest.raises(nw.InputError, match=r"no column 'wort' for --column; .* column 2, answer"):
+        nw.load_answers(nw.WordFile(saved("word,answer\n" + PAIRS), "wort"))
+
+
 @pytest.mark.parametrize("separator", ",;\t")
 @pytest.mark.parametrize(
     ("header", "rows"),
@@ -139,11 +246,6 @@ def test_labels_and_empty_cells_do_not_move_the_words(saved, separator, header, 
 def test_a_title_made_of_words_is_left_out_with_a_warning(saved, title):
     with pytest.warns(nw.InputWarning, match=f"line 1: '{title}' is left out"):
         assert nw.load_answers(saved("\n".join([title, *WORDS]))) == WORDS
-
-
-def test_a_first_word_that_only_looks_different_is_kept_with_a_warning(saved):
-    with pytest.warns(nw.InputWarning, match="line 1: 'Vocab' is read as a word"):
-        assert nw.load_answers(saved("\n".join(["Vocab", *WORDS[::-1]])))[0] == "vocab"
 
 
 def test_a_lone_word_over_a_strategy_is_its_header(saved, strategy):
@@ -175,19 +277,19 @@ def many_words(count):
     ("content", "cause"),
     [
         pytest.param("crane\r\n\r\nfour\r\n", "line 3: 'four' is not a word", id="short"),
-        pytest.param("crane\nnaïve", "line 2: 'naïve'", id="accent"),
         pytest.param("cran,1\nmoist,2\nlumpy,3", "line 1: 'cran'", id="short-in-table"),
         pytest.param('["crane",\n"moist",', "line 2: the array has no end", id="cut-off"),
         pytest.param('["crane", "#oops", "moist"]', "'#oops' is not a word", id="no-comment"),
         pytest.param("[" * 10**5 + "]" * 10**5, "is empty|too deeply", id="nested"),
-        pytest.param('{"words": ["crane"]}', "JSON objects", id="object"),
         pytest.param(" \n\n", "is empty", id="empty"),
-        pytest.param("crane\nnaïve".encode("cp1252"), "line 2: 'na.ve'", id="code-page"),
+        pytest.param(
+            "crane\nnaïve".encode("cp1252"), "line 2: 'na.ve' is not UTF-8", id="code-page"
+        ),
         pytest.param("crane".encode("utf-16"), "not UTF-8 text; save it as UTF-8", id="utf-16"),
         pytest.param(b"PK\3\4\x14\0\6\0", "not UTF-8 text", id="spreadsheet"),
         pytest.param(many_words(32_769), "the limit is 32,768", id="too-many"),
         pytest.param(many_words(32_769).replace("\n", ","), "the limit is", id="one-line"),
-        pytest.param("crane\n" * 1_000_000, "too large", id="too-large"),
+        pytest.param("crane\n" * 1_000_001, "too large", id="too-large"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(saved, read, content, cause):
