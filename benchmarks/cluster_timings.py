@@ -17,7 +17,9 @@ import numpy as np
 import ray
 
 import neurowordle as nw
+from neurowordle.evolution.algorithm import Grades
 from neurowordle.evolution.cluster.actors import ActorLink
+from neurowordle.evolution.cluster.driver import PATIENCE
 from neurowordle.evolution.cluster.replica import News
 from neurowordle.evolution.cluster.session import connected
 from neurowordle.evolution.cluster.worker import Order, Scores
@@ -63,7 +65,7 @@ class Idler:
         pass
 
     def play(self, order: Order) -> Scores:
-        return Scores(np.zeros(256), 0, None)
+        return Scores(Grades(np.zeros(256)), 0, None)
 
 
 def loopback_bytes() -> int:
@@ -89,12 +91,12 @@ def fixed_cost() -> FixedCost:
     """With the messages of a population of 512, and no work."""
     link = ActorLink(ray.remote(Idler).remote(), ray.put(None))
     ray.get(link.reply)
-    order, trips = Order(News(np.zeros(512), None), 0.0, slice(256), False), []
+    order, trips = Order(News(Grades(np.zeros(512)), None), 0.0, slice(256), False), []
     busy_before = time.process_time()
     for _ in range(ROUND_TRIPS):
         start = time.perf_counter()
         link.send(order)
-        link.receive()
+        link.receive(PATIENCE)
         trips.append(time.perf_counter() - start)
     busy = (time.process_time() - busy_before) / ROUND_TRIPS
     return FixedCost(1e3 * statistics.median(trips), 1e3 * busy)

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from neurowordle._native import WordleGrid
 from neurowordle.evolution.fitness import graded_fitness
+from neurowordle.evolution.launch import evolve, read_config
+from neurowordle.evolution.objective import Objective
 from neurowordle.evolution.settings import Settings
 from neurowordle.evolution.trainer import Trainer
 from neurowordle.game.conditions import Conditions
@@ -23,13 +25,13 @@ from neurowordle.players.openers import Opener, rank_openers
 from neurowordle.players.solver import Solver
 from neurowordle.reporting import report
 from neurowordle.rules import feedback, parse_tiles, with_overflow
-from neurowordle.runs.config import read_config
 from neurowordle.runs.evaluation import evaluate
-from neurowordle.runs.launch import evolve, resume, train
+from neurowordle.runs.launch import resume
 from neurowordle.runs.loop import Progress
 from neurowordle.runs.tensorboard import tensorboard_logger
 from neurowordle.system.device import Device, select_device
 from neurowordle.system.errors import InputError, InputWarning
+from neurowordle.training.launch import train
 from neurowordle.training.settings import Imitation, Reinforcement
 
 # The assistant loads on first use, since start-up is most of a quick command's time.
@@ -60,6 +62,7 @@ __all__ = [
     "InputError",
     "InputWarning",
     "Model",
+    "Objective",
     "Opener",
     "Population",
     "Progress",

@@ -19,9 +19,16 @@ from hypothesis import strategies as st
 import neurowordle as nw
 from neurowordle.genome import genome_size
 from neurowordle.runs.folder import RunFolder
-from neurowordle.runs.launch import KINDS
+from neurowordle.runs.methods import load_settings
 from neurowordle.runs.task import Task
 from oracle import tiles_for
+
+KINDS = {
+    "ga": nw.Settings,
+    "es": nw.Settings,
+    "imitate": nw.Imitation,
+    "reinforce": nw.Reinforcement,
+}
 
 pytestmark = pytest.mark.filterwarnings("ignore::neurowordle.InputWarning")
 
@@ -175,14 +182,14 @@ def test_settings(tmp_path):
         kind, content = case
         folder.settings.write_bytes(content)
         if content.startswith(b"{"):
-            chosen = folder.load_settings(KINDS)
+            chosen = load_settings(folder)
         else:
             chosen = kind(**small | nw.read_config(folder.settings, kind))
         return chosen.with_defaults("cpu", len(Task.of(chosen).answers))
 
     def check(filled, _):
         folder.save_settings(filled)
-        assert folder.load_settings(KINDS).as_json() == filled.as_json()
+        assert load_settings(folder).as_json() == filled.as_json()
 
     samples = b'seed = 1\nopeners = ["crane", "moist"]\nseconds = 0.5', as_stored({"seed": 1})
     files = tables.map(as_toml) | tables.map(as_stored) | damaged(*samples)

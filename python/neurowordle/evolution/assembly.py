@@ -1,54 +1,60 @@
 """From settings to an algorithm with a population that fits the device."""
 
-from dataclasses import fields, replace
-from typing import Any, TypeVar
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
-from neurowordle.evolution import es, ga
-from neurowordle.evolution.mutation import Mutation
+from neurowordle.evolution import es, ga, map_elites, outside
+from neurowordle.evolution.algorithm import Algorithm, Room
+from neurowordle.evolution.gene_subset import GeneSubset
 from neurowordle.evolution.selection import Selection
-from neurowordle.evolution.settings import Settings
+from neurowordle.evolution.settings import ResolvedSettings
 from neurowordle.network.model import Model
 from neurowordle.network.population import Population
+from neurowordle.runs.task import Task
 from neurowordle.system.device import Device
 from neurowordle.system.errors import InputError
 from neurowordle.system.memory import Footprint, require_room
 
 COPIES_IN_CHECKPOINT = 3  # of each genome: the array, and two that safetensors makes
 
-Params = TypeVar("Params", ga.Params, es.Params, Mutation)
-
 
 def assemble(
-    settings: Settings,
-    answers: tuple[str, ...],
+    settings: ResolvedSettings,
+    task: Task,
     ancestor: Model,
     device: Device,
     selection: Selection | None,
-    kind: type[Population],
-) -> ga.GeneticAlgorithm | es.EvolutionStrategy:
-    shares_tail = settings.tail_sigma == 0
+    population_type: type[Population],
+) -> Algorithm[Any]:
+    def population_for(room: Callable[[int], Room], shares_tail: bool) -> Population:
+        """`room` gets the number of children in a generation."""
 
-    def population_for(params: ga.Params | es.Params) -> Population:
         def footprint(size: int) -> Footprint:
-            sized = replace(params, population=size)
-            copies = COPIES_IN_CHECKPOINT * sized.kept
-            return Footprint(sized.slots, len(ancestor.actions), shares_tail, len(answers), copies)
+            slots, copies = size + room(size).slots, COPIES_IN_CHECKPOINT * room(size).saved
+            return Footprint(slots, len(task.actions), shares_tail, len(task.answers), copies)
 
-        require_room(params.population, footprint, device)
-        tail = ancestor.tail if shares_tail else None
-        return kind(params.slots, answers, ancestor.actions, shared_tail=tail, device=device)
+        size = settings.population
+        require_room(size, footprint, device, settings._population_sizes(size))
+        return population_type(
+            footprint(size).slots,
+            task.answers,
+            task.actions,
+            shared_tail=ancestor.tail if shares_tail else None,
+            guesses=task.game.guesses,
+            device=device,
+        )
 
-    mutation = _pick(Mutation, settings)
-    if settings.algorithm == "ga":
-        rule = selection or settings.selection
-        genetic = _pick(ga.Params, settings, mutation=mutation, selection=rule)
-        return ga.GeneticAlgorithm(population_for(genetic), genetic)
+    shares_tail, name = settings.tail_sigma == 0, settings._choice("algorithm")
+    if name == "ga":
+        population = population_for(partial(ga.room, settings, selection), shares_tail)
+        return ga.GeneticAlgorithm(population, settings, selection)
     if selection:
-        raise InputError("a selection rule is for ga, not for es")
-    strategy = _pick(es.Params, settings, mutation=mutation)
-    return es.EvolutionStrategy(population_for(strategy), strategy)
-
-
-def _pick(kind: type[Params], settings: Settings, **others: Any) -> Params:
-    values = vars(settings) | others
-    return kind(**{field.name: values[field.name] for field in fields(kind)})
+        raise InputError(f"a selection rule is for ga, not for {name}")
+    if name == "es":
+        return es.EvolutionStrategy(population_for(lambda _: es.ROOM, shares_tail), settings)
+    if name == "map-elites":
+        population = population_for(lambda _: map_elites.room(settings), shares_tail)
+        return map_elites.MapElites(population, settings)
+    shares_tail = not GeneSubset(ancestor.genome, settings.genes).has_tail
+    return outside.OutsideAlgorithm(population_for(lambda _: outside.ROOM, shares_tail), settings)

@@ -2,20 +2,20 @@
 
 from typing import NamedTuple
 
-from neurowordle.evolution.settings import Settings
+from neurowordle.evolution.settings import ResolvedSettings
 from neurowordle.runs import schedules
 from neurowordle.runs.task import Task
 
 
-class Stage(NamedTuple):
+class Size(NamedTuple):
     answers: int
     actions: int
 
 
-def stage_at(progress: float, settings: Settings, task: Task) -> Stage:
-    """The task lists its answers first among the actions, so a stage can play all its answers."""
-    whole = Stage(len(task.answers), len(task.actions))
+def size_at(progress: float, settings: ResolvedSettings, task: Task) -> Size:
+    """The task lists its answers first among the actions, so those in play can always be won."""
+    whole = Size(len(task.answers), len(task.actions))
     if settings.curriculum is None or progress >= settings.curriculum_until:
         return whole
     first, growth = settings.curriculum, progress / settings.curriculum_until
-    return Stage(*(round(schedules.geometric(min(first, size), size, growth)) for size in whole))
+    return Size(*(round(schedules.geometric(min(first, size), size, growth)) for size in whole))

@@ -5,13 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from neurowordle.network.population import Results
-from neurowordle.runs.limits import SPLIT_GUESSES, checked
-from neurowordle.system.errors import InputError
+from neurowordle._native import MAX_TURNS
+from neurowordle.network.results import Results
+from neurowordle.runs.values import Number, Several
+from neurowordle.system.arguments import checked
+from neurowordle.system.errors import InputError, warn
 
+SPLIT_GUESSES = range(2, MAX_TURNS)
+SPLIT_WEIGHTS = Several(Number(0.0, 1000.0), "numbers", len(SPLIT_GUESSES))
 NO_SPLITS = (0.0,) * len(SPLIT_GUESSES)
 
 
+@checked
 def graded_fitness(
     results: Results,
     shaping_weight: float = 1.0,
@@ -24,7 +29,16 @@ def graded_fitness(
     the answers, and every later guess that at least ranks the answer high. With `split_weights`,
     it also rewards guesses 2 to 5 for telling the games apart.
     """
-    split_weights = checked("split_weights", split_weights, tuple)
+    split_weights = SPLIT_WEIGHTS.checked("split_weights", split_weights)
+    if shaping_weight and not results.has_shaping:
+        warn("these results have no shaping, so the fitness lacks it; evaluate with shaping=True")
+    return graded(results, shaping_weight, opener_weight, split_weights)
+
+
+def graded(
+    results: Results, shaping_weight: float, opener_weight: float, split_weights: Sequence[float]
+) -> NDArray[np.float64]:
+    """The same with no checks, for a run: the GPU waits while this is computed."""
     games = sum(results.histogram[0].tolist())
     shaping = opener_weight * results.log_answers_left + results.log_rank
     if any(split_weights):
@@ -35,7 +49,7 @@ def graded_fitness(
 
 
 def _unsplit(results: Results, games: int, weights: Sequence[float]) -> NDArray[np.float64]:
-    """After each guess, unwon games less their distinct boards, by that guess's weight."""
+    """The sum over guesses of `weight * (games not yet won - distinct boards among them)`."""
     if len(results.boards_by_turn) != len(results.finite):
         raise InputError("split_weights need results with boards_by_turn")
     unwon, total = games - results.histogram[:, 0], np.zeros(len(results.finite))

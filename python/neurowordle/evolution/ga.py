@@ -5,72 +5,39 @@ come in pairs, a family, with the same parents and opposite noise.
 """
 
 from dataclasses import dataclass, replace
-from functools import cache
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from neurowordle.evolution.algorithm import Fitness, Slots, mirrored_pairs
-from neurowordle.evolution.mutation import Mutation
+from neurowordle.evolution.algorithm import NOBODY, Fitness, Grades, Room, Slots, free_slots
+from neurowordle.evolution.mutation import Breeder
 from neurowordle.evolution.selection import (
     Selection,
+    by_rank,
     checked,
     grid,
     tournament,
     truncation,
 )
-from neurowordle.evolution.settings import CrossoverName, SelectionName
+from neurowordle.evolution.settings import ResolvedSettings
 from neurowordle.genome import Halves
 from neurowordle.network.population import Population
 from neurowordle.runs.randomness import Dice, Purpose
-from neurowordle.system.storage import Tensors
-
-NOBODY = -1
+from neurowordle.system.formats import Tensors
 
 
-@dataclass(frozen=True)
-class Params:
-    """See `Settings`. The selection may also be a rule of your own."""
+def room(settings: ResolvedSettings, own_rule: Selection | None, population: int) -> Room:
+    """For the most genomes that can outlive their generation."""
+    kept = population
+    if settings.selection == "truncation" and not own_rule:
+        parents = _parent_count(settings, population // settings.islands)
+        on_islands = settings.islands * max(parents, settings.elites, settings.migrants)
+        kept = min(population, max(on_islands, _parent_count(settings, population)))
+    return Room(kept, kept)
 
-    population: int
-    seed: int
-    mutation: Mutation
-    decay: float
-    selection: SelectionName | Selection
-    parent_share: float
-    tournament_size: int
-    grid_radius: int
-    crossover: CrossoverName
-    parents_per_child: int
-    elites: int
-    islands: int
-    migrants: int
-    migrate_every: int
 
-    def parents(self, islands: int) -> int:
-        """Of each island, under truncation."""
-        return max(1, round(self.population // islands * self.parent_share))
-
-    def rule(self, islands: int) -> Selection:
-        if callable(self.selection):
-            return checked(self.selection)
-        if self.selection == "truncation":
-            return truncation(self.parents(islands))
-        return (
-            grid(self.grid_radius) if self.selection == "grid" else tournament(self.tournament_size)
-        )
-
-    @property
-    def kept(self) -> int:
-        """The most genomes that outlive their generation."""
-        if self.selection != "truncation":
-            return self.population
-        each = max(self.parents(self.islands), self.elites, self.migrants)
-        return min(self.population, max(self.islands * each, self.parents(1)))
-
-    @property
-    def slots(self) -> int:
-        return self.population + self.kept
+def _parent_count(settings: ResolvedSettings, island_size: int) -> int:
+    return max(1, round(island_size * settings.parent_share))
 
 
 @dataclass(frozen=True)
@@ -91,53 +58,33 @@ class State:
 
 
 class GeneticAlgorithm:
-    def __init__(self, population: Population, params: Params) -> None:
-        self.population, self.params = population, params
-        self._family, self._sign = mirrored_pairs(params.population)
-        moves = params.mutation.strengths(0) > 0  # frozen parts don't decay
-        self._decays = (params.decay * moves).astype(np.float32)
-        self._rule = cache(params.rule)
-        self._parents_each = 1 if params.crossover == "none" else params.parents_per_child
-        # The GPU waits for `ask`, so what never changes is made once.
-        self._shares = np.full(
-            (params.population, self._parents_each), 1 / self._parents_each, "f4"
-        )
-        self._dice = Dice(params.seed, Purpose.MATING)
+    def __init__(
+        self, population: Population, settings: ResolvedSettings, own_rule: Selection | None
+    ) -> None:
+        self.population, self.settings, self._own_rule = population, settings, own_rule
+        self._breeder = Breeder(population, settings)
+        self._dice = Dice(settings.seed, Purpose.MATING)
 
-    def start(self, ancestor: Halves) -> State:
-        """One ancestor stands in for all parents, so that the children are alike enough to mix."""
-        self.population.write([0], ancestor[None])
-        params = self.params
-        islands, size = params.islands, params.population // params.islands
-        return State(
-            mates=np.zeros((islands, (size + 1) // 2, self._parents_each), np.int64),
-            survivors=np.full((islands, size), NOBODY),
-            fittest=np.zeros((islands, 1), np.int64),
-            generation=0,
-        )
+    def start(self, parents: Halves) -> State:
+        """A new run has one ancestor for all parents, which makes its children fit to mix."""
+        islands, size = self.settings.islands, self.settings.population // self.settings.islands
+        count = min(len(parents), self.population.size - self.settings.population)
+        self.population.write(np.arange(count), parents[np.arange(count) * len(parents) // count])
+        shape = (size + 1) // 2, self._breeder.parents_each
+        each = np.array_split(np.arange(max(count, islands)) % count, islands)
+        mates = np.stack([np.resize(slots, shape) for slots in each])
+        return State(mates, np.full((islands, size), NOBODY), mates[:, 0, :1].copy(), generation=0)
 
     def ask(self, state: State, progress: float) -> Slots:
-        params, mutation = self.params, self.params.mutation
-        children = self._free_slots(state)[: params.population]
-        self.population.breed(
-            children,
-            state.mates.reshape(-1, self._parents_each).take(self._family, axis=0),
-            weights=self._shares,
-            crossover="blend" if params.crossover == "none" else params.crossover,
-            sigma=mutation.strengths(progress),
-            tail_share=mutation.tail_share,
-            decay=self._decays * (mutation.sigma(progress) / mutation.sigma_start),
-            seed=params.seed,
-            generation=state.generation,
-            noise_streams=self._family,
-            noise_scales=self._sign,
-        )
+        children = self._free_slots(state)[: self.settings.population]
+        mates = state.mates.reshape(-1, self._breeder.parents_each)
+        self._breeder.breed(children, mates, state.generation, progress)
         survivors = state.survivors.ravel()
         return np.where(survivors == NOBODY, children, survivors)
 
-    def tell(self, state: State, children: Slots, fitness: Fitness, progress: float) -> State:
-        params, islands = self.params, len(state.mates)
-        rule, random = self._rule(islands), self._dice.at(state.generation)
+    def tell(self, state: State, children: Slots, grades: Grades, progress: float) -> State:
+        settings, islands, fitness = self.settings, len(state.mates), grades.fitness
+        rule, random = self._rule(len(children) // islands), self._dice.at(state.generation)
         mates, fittest = state.mates.copy(), state.fittest.copy()
         members, scores = children.reshape(islands, -1), fitness.reshape(islands, -1)
         for island in range(islands):
@@ -150,14 +97,14 @@ class GeneticAlgorithm:
             mates[island] = slots.take(rule(score, mates.shape[1:], random))
             fittest[island] = slots[best]
         generation, survivors = state.generation + 1, state.survivors
-        if params.elites or params.migrants:
+        if settings.elites or settings.migrants:
             survivors = self._survivors(members, scores, generation)
         return State(mates, survivors, fittest, generation)
 
     def take_over(self, state: State, island: int) -> State:
         """One island's parents breed for the whole population, which is a single island after."""
         mates = np.tile(state.mates[island], (1, len(state.mates), 1))
-        survivors = np.full((1, self.params.population), NOBODY)
+        survivors = np.full((1, self.settings.population), NOBODY)
         return replace(state, mates=mates, survivors=survivors, fittest=state.fittest[[island]])
 
     def leaders(self, state: State) -> Slots:
@@ -170,8 +117,11 @@ class GeneticAlgorithm:
             self.population.breed([centre], [parents[order]], weights=counts[order] / mates.size)
         return np.column_stack([centres, state.fittest])
 
+    def metrics(self, state: State, progress: float) -> dict[str, Any]:
+        return {"sigma": self._breeder.mutation.sigma(progress)}
+
     def save(self, state: State) -> Tensors:
-        kept = np.flatnonzero(self._is_kept(state))
+        kept = np.setdiff1d(np.arange(self.population.size), self._free_slots(state))
         renumbered = {
             name: np.where(slots == NOBODY, NOBODY, kept.searchsorted(slots))
             for name, slots in state.tables.items()
@@ -184,20 +134,24 @@ class GeneticAlgorithm:
 
     def _survivors(self, members: Slots, scores: Fitness, generation: int) -> Slots:
         """Elites keep their places. Migrants take those of the worst on the next island."""
-        params, survivors = self.params, np.full(members.shape, NOBODY)
+        settings, survivors = self.settings, np.full(members.shape, NOBODY)
         ranking = scores.argsort(axis=1, kind="stable")
         ranked = np.take_along_axis(np.where(scores < np.inf, members, NOBODY), ranking, axis=1)
-        np.put_along_axis(survivors, ranking[:, : params.elites], ranked[:, : params.elites], 1)
-        if len(members) > 1 and generation % params.migrate_every == 0:
-            migrants = np.roll(ranked[:, : params.migrants], 1, axis=0)
-            np.put_along_axis(survivors, ranking[:, ::-1][:, : params.migrants], migrants, 1)
+        np.put_along_axis(survivors, ranking[:, : settings.elites], ranked[:, : settings.elites], 1)
+        if len(members) > 1 and generation % settings.migrate_every == 0:
+            migrants = np.roll(ranked[:, : settings.migrants], 1, axis=0)
+            np.put_along_axis(survivors, ranking[:, ::-1][:, : settings.migrants], migrants, 1)
         return survivors
 
-    def _is_kept(self, state: State) -> NDArray[np.bool_]:
-        is_kept = np.zeros(self.population.size + 1, bool)  # the last is NOBODY
-        for slots in state.tables.values():
-            is_kept[slots] = True
-        return is_kept[:-1]
+    def _rule(self, island_size: int) -> Selection:
+        settings = self.settings
+        if self._own_rule:
+            return checked(self._own_rule)
+        if settings.selection == "truncation":
+            return truncation(_parent_count(settings, island_size))
+        if settings.selection == "tournament":
+            return tournament(settings.tournament_size)
+        return grid(settings.grid_radius) if settings.selection == "grid" else by_rank
 
     def _free_slots(self, state: State) -> Slots:
-        return (~self._is_kept(state)).nonzero()[0]
+        return free_slots(self.population, *state.tables.values())

@@ -3,16 +3,15 @@
 from collections.abc import Callable
 from functools import cache
 from math import isqrt
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from neurowordle.evolution.algorithm import Fitness, Slots
+from neurowordle.runs.randomness import Random
 from neurowordle.system.errors import InputError
 
 Shape = tuple[int, int]
-Random: TypeAlias = "np.random.Generator"
 
 Selection = Callable[[Fitness, Shape, Random], ArrayLike]
 """`rule(fitness, (families, parents of each), random)` gives indices into `fitness`, so shaped."""
@@ -43,6 +42,13 @@ def tournament(size: int) -> Selection:
         return winners.reshape(shape)
 
     return select
+
+
+def by_rank(fitness: Fitness, shape: Shape, random: Random) -> Slots:
+    """Roulette on ranks: of n genomes, the best is drawn n times as often as the worst."""
+    tickets = np.arange(len(fitness), 0, -1).cumsum()
+    ranks = tickets.searchsorted(random.integers(tickets[-1], size=shape), "right")
+    return fitness.argsort(kind="stable")[ranks]
 
 
 def grid(radius: int) -> Selection:

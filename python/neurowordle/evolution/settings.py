@@ -1,102 +1,302 @@
 """Everything that decides the result of an evolution."""
 
 import math
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Self
+from typing import Any, Literal, Never, Self, get_args
 
-from neurowordle.evolution.defaults import job_defaults
-from neurowordle.evolution.fitness import NO_SPLITS
+from neurowordle._native import MAX_TURNS
+from neurowordle.evolution.behaviours import BEHAVIOURS
+from neurowordle.evolution.fitness import NO_SPLITS, SPLIT_WEIGHTS
+from neurowordle.evolution.gene_subset import GENES
+from neurowordle.genome import LAYERS
 from neurowordle.network.population import Crossover
-from neurowordle.runs.settings import RunSettings
+from neurowordle.runs.declaration import ByJob, Job, Need, setting
+from neurowordle.runs.settings import CHECK_EVERY_HELP, SHARE, Gap, RunSettings
+from neurowordle.runs.values import Choice, Code, Number, Several, Switch, Word
+from neurowordle.system.user_code import UserCode
 
-Algorithm = Literal["ga", "es"]
-SelectionName = Literal["truncation", "tournament", "grid"]
+SelectionName = Literal["truncation", "tournament", "grid", "rank"]
 CrossoverName = Literal[Crossover, "none"]
 Utility = Literal["differences", "ranks"]
 
-# Settings that mean something only when another has a certain value.
-_ONLY_WITH = {
-    ("algorithm", "ga"): "selection parent_share tournament_size grid_radius crossover elites "
-    "parents_per_child islands migrants migrate_every openers race_until race_for tail_share",
-    ("algorithm", "es"): "utility step betas",
-    ("selection", "truncation"): "parent_share",
-    ("selection", "tournament"): "tournament_size",
-    ("selection", "grid"): "grid_radius",
-}
+ALGORITHMS = ("ga", "es", "map-elites")
+OWN_ALGORITHM = "your own algorithm"
+
+GA = {"algorithm": ("ga",)}
+ES = {"algorithm": ("es",)}
+MAP_ELITES = {"algorithm": ("map-elites",)}
+BREEDING = {"algorithm": ("ga", "map-elites")}
+BUILT_IN = {"algorithm": ALGORITHMS}
+
+WEIGHT = Number(0.0, 1000.0)
+SIGMA = Number(1e-6, 100.0)
+ROWS = Number(1, MAX_TURNS)
+
+SEVERAL_ISLANDS = Need("several islands", lambda s: s._island_count() > 1)
+CROSSOVER = Need("a crossover", lambda s: s.crossover != "none")
+FORCED_OPENERS = Need("forced_openers", lambda s: s.forced_openers)
+OWN_FITNESS = Need("a fitness or behaviours of your own", lambda s: s._has_own_grading())
+GRADED_FITNESS = Need("the built-in fitness", lambda s: s.fitness is None)
+SHAPING = Need("the built-in fitness's shaping", lambda s: s._has_shaping())
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings(RunSettings):
-    """Settings of `evolve`. Most that are left as None follow the algorithm and the job's size."""
+class Settings(RunSettings[Gap]):
+    """The settings of `evolve`. Most that are left as None follow the algorithm and the job."""
 
-    algorithm: Algorithm = "ga"
-    curriculum: int | None = None
-    """Start with only so many answers and actions. They grow to all by `curriculum_until`."""
-    curriculum_until: float = 0.5
+    algorithm: UserCode = setting(
+        "ga", Code(ALGORITHMS), "The genetic algorithm, evolution strategies, or another."
+    )
+    check_every: int | Gap = setting(ByJob(10, gpu=250, es_gpu=100), Number(1), CHECK_EVERY_HELP)
+    population: int | Gap = setting(
+        ByJob(64, es=128, gpu=512, es_gpu=2048), Number(1), "Genomes in a generation."
+    )
 
-    population: int | None = None
-    batch: int | None = None
-    """Answers that each genome plays in one generation."""
-    hard_answer_boost: float = 4.0
-    """Answers that take six guesses or more are drawn up to this many times as often."""
-    shaping_start: float | None = None
-    shaping_end: float = 0.3
-    opener_weight: float = 2.0
-    """Within the shaping, of how well the opener splits the answers."""
-    split_weights: tuple[float, ...] | None = None
-    """And of how well each of guesses 2 to 5 splits the batch."""
+    # The games of a generation.
+    batch: int | Gap = setting(
+        # With many words a game costs more, and the same time is better spent on more genomes.
+        ByJob(64, small_game=128, gpu=512, es_gpu=256),
+        Number(1),
+        "Answers that each genome plays in a generation. It is at most all the answers.",
+    )
+    hard_answer_boost: float = setting(
+        4.0,
+        Number(1.0, 1000.0),
+        "Answers that lately took six guesses or more are drawn up to this many times as often.",
+    )
+    curriculum: int | None = setting(
+        None, Number(1), "Start with only so many answers and actions, which grow geometrically."
+    )
+    curriculum_until: float = setting(
+        0.5,
+        SHARE,
+        "The share of the budget by which they have grown to all.",
+        needs=Need("a curriculum", lambda s: s.curriculum),
+    )
+    forced_openers: float = setting(
+        0.0,
+        SHARE,
+        "The share of the games that start from actions drawn at random.",
+        rivals="start",
+    )
+    forced_rows: tuple[int, ...] = setting(
+        (1,),
+        Several(Number(1, MAX_TURNS - 1), "numbers"),
+        "How many rows such a game starts with. Each game draws one of these numbers.",
+        needs=FORCED_OPENERS,
+        requires=Need(
+            "the repeat mask, since random guesses would break hard mode",
+            lambda s: s.mask == "repeat",
+        ),
+    )
+    forced_variety: int = setting(
+        1,
+        Number(1, 4096),
+        "How many different sequences of random actions those games share in a generation.",
+        needs=FORCED_OPENERS,
+    )
+    starts: UserCode | None = setting(
+        None, Code(), "Your own function that gives each game its start board.", rivals="start"
+    )
+    depth: int = setting(MAX_TURNS, ROWS, "Stop every game once it has so many rows.")
+    own_turns: int = setting(
+        MAX_TURNS, ROWS, "Stop every game once the network has chosen so many guesses."
+    )
 
-    sigma_start: float | None = None
-    """Mutation strength, in units of each layer's starting scale."""
-    sigma_end: float | None = None
-    layer_sigmas: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0, 1.0)
-    """A factor on sigma for each layer."""
-    decay: float | None = None
-    """The share of each weight lost in a generation, at first. It fades with sigma or the step."""
-    tail_sigma: float = 0.0
-    """The tail's mutation strength at first; it fades with sigma. 0 freezes and shares the tail."""
-    tail_share: float = 1.0
-    """The chance that a word's row of the tail mutates."""
+    # How those games are graded.
+    fitness: UserCode | None = setting(
+        None, Code(), "Your own function from Results to one number a genome. Lower is better."
+    )
+    by_turn: bool = setting(False, Switch(), "Give it the figures by turn too.", needs=OWN_FITNESS)
+    keep_games: bool = setting(False, Switch(), "Give it every move too.", needs=OWN_FITNESS)
+    shaping_start: float | Gap = setting(
+        ByJob(1.0), WEIGHT, "The weight of the shaping at first.", needs=GRADED_FITNESS
+    )
+    shaping_end: float = setting(
+        0.3, WEIGHT, "Its weight in the end, which it reaches linearly.", needs=GRADED_FITNESS
+    )
+    opener_weight: float = setting(
+        2.0,
+        WEIGHT,
+        "In the shaping, the weight of how well the opener splits the answers.",
+        needs=Need(
+            "the built-in fitness's shaping, and an opener that the network chooses",
+            lambda s: s._has_shaping() and not s.opener and s.forced_openers < 1,
+        ),
+    )
+    split_weights: tuple[float, ...] | Gap = setting(
+        ByJob(NO_SPLITS, gpu=(70.0, 5.0, 10.0, 10.0), es_gpu=NO_SPLITS),
+        SPLIT_WEIGHTS,
+        "In the shaping, the weights of how well guesses 2 to 5 split the batch.",
+        needs=Need(SHAPING.what, lambda s: s._has_shaping() or not any(s.split_weights)),
+        formerly=NO_SPLITS,
+    )
 
-    selection: SelectionName = "truncation"
-    parent_share: float = 0.25
-    """Under truncation, the best so many of an island breed."""
-    tournament_size: int = 6
-    grid_radius: int = 1
-    crossover: CrossoverName = "blend"
-    parents_per_child: int = 4
-    elites: int = 0
-    """The best so many of each island play again unchanged."""
-    islands: int | None = None
-    """Equal parts of the population that breed apart. By default 1, or one for each opener."""
-    migrants: int = 0
-    """The best so many of each island join the next, every `migrate_every` generations."""
-    migrate_every: int = 50
-    openers: tuple[str, ...] = ()
-    """A forced opener for each island."""
-    race_until: float | None = None
-    """At this share of the budget, the best island takes over the others."""
-    race_for: int | None = None
-    """Or it does so after this many generations."""
+    # Mutation.
+    sigma_start: float | Gap = setting(
+        ByJob(0.4, es=0.15, gpu=0.3, es_gpu=0.2),
+        SIGMA,
+        "The mutation strength at first, in units of each layer's starting scale.",
+    )
+    sigma_end: float | Gap = setting(
+        ByJob(0.04, es=0.08, gpu=0.05, es_gpu=0.08),
+        SIGMA,
+        "Its value in the end, which it reaches geometrically.",
+    )
+    layer_sigmas: tuple[float, ...] = setting(
+        (1.0,) * len(LAYERS),
+        Several(Number(0.0, 100.0), "numbers", len(LAYERS)),
+        "A factor on sigma for each layer. 0 freezes it.",
+        only_for=BUILT_IN,
+    )
+    decay: float | Gap = setting(
+        ByJob(5e-5, es=1e-4, gpu=5e-5, es_gpu=2e-4),
+        SHARE,
+        "The share of each weight lost in a generation, at first. It keeps activations in range.",
+        only_for=BUILT_IN,
+    )
+    tail_sigma: float = setting(
+        0.0,
+        Number(0.0, 100.0),
+        "The tail's mutation strength at first. It fades with sigma. 0 freezes the tail.",
+        only_for=BUILT_IN,
+    )
+    tail_share: float = setting(
+        1.0,
+        SHARE,
+        "The chance that a word's row of the tail mutates.",
+        only_for=BREEDING,
+        requires=Need("a tail_sigma above 0", lambda s: s.tail_sigma),
+    )
+    weight_share: float = setting(
+        1.0, Number(1e-6, 1.0), "The chance that a single weight mutates.", only_for=BREEDING
+    )
 
-    utility: Utility = "differences"
-    """What weighs a pair in the gradient: its difference in fitness, or in rank."""
-    step: float | None = None
-    """AdamW's step at first, in the units of sigma."""
-    betas: tuple[float, ...] = (0.5, 0.99)
+    # The genetic algorithm.
+    selection: SelectionName = setting(
+        "truncation", Choice(get_args(SelectionName)), "Who breeds.", only_for=GA
+    )
+    parent_share: float = setting(
+        0.25,
+        SHARE,
+        "The share of an island that breeds.",
+        only_for=GA | {"selection": ("truncation",)},
+    )
+    tournament_size: int = setting(
+        6,
+        Number(1, 1024),
+        "Each parent is the best of so many, drawn at random.",
+        only_for=BREEDING | {"selection": ("tournament",)},
+    )
+    grid_radius: int = setting(
+        1,
+        Number(0, 16),
+        "A pair's parents are the best within so many cells.",
+        only_for=GA | {"selection": ("grid",)},
+    )
+    crossover: CrossoverName = setting(
+        "blend", Choice(get_args(CrossoverName)), "How parents mix.", only_for=BREEDING
+    )
+    parents_per_child: int = setting(
+        4, Number(1, 1024), "How many parents mix.", only_for=BREEDING, needs=CROSSOVER
+    )
+    elites: int = setting(
+        0, Number(0), "The best so many of each island play again unchanged.", only_for=GA
+    )
+    islands: int | Gap = setting(
+        None,
+        Number(1, 1024),
+        "Equal parts of the population that breed apart. By default 1, or one for each opener.",
+        only_for=GA,
+    )
+    migrants: int = setting(
+        0,
+        Number(0),
+        "The best so many of each island take the place of as many children on the next.",
+        only_for=GA,
+        requires=SEVERAL_ISLANDS,
+    )
+    migrate_every: int = setting(
+        50,
+        Number(1),
+        "Generations between those moves.",
+        only_for=GA,
+        needs=Need("migrants", lambda s: s.migrants),
+    )
+    openers: tuple[str, ...] = setting(
+        (),
+        Several(Word(), "words"),
+        "A forced opener for each island.",
+        only_for=GA,
+        rivals="opener",
+    )
+    race_until: float | None = setting(
+        None,
+        Number(0.0, 0.99),
+        "At this share of the budget, the island with the fittest centre takes over the others.",
+        only_for=GA,
+        requires=SEVERAL_ISLANDS,
+        rivals="race",
+    )
+    race_for: int | None = setting(
+        None,
+        Number(1),
+        "Or it does so after this many generations.",
+        only_for=GA,
+        requires=SEVERAL_ISLANDS,
+        rivals="race",
+    )
+
+    # Evolution strategies.
+    utility: Utility = setting(
+        "differences",
+        Choice(get_args(Utility)),
+        "What weighs a pair in the gradient: its difference in fitness, or in rank.",
+        only_for=ES,
+    )
+    step: float | Gap = setting(
+        ByJob(0.04, gpu=0.07),
+        Number(0.0, 100.0),
+        "AdamW's step, in the units of sigma. It falls to 2% over the last 80% of the budget.",
+        only_for=ES,
+    )
+    betas: tuple[float, ...] = setting(
+        (0.5, 0.99), Several(Number(0.0, 0.99999), "numbers", 2), "AdamW's two.", only_for=ES
+    )
+
+    # MAP-Elites, and a user's own algorithm.
+    behaviours: tuple[UserCode, ...] = setting(
+        tuple(BEHAVIOURS)[:2],
+        Several(Code(BEHAVIOURS), "behaviours", 2),
+        "The two axes of the map.",
+        only_for=MAP_ELITES,
+    )
+    cells: tuple[int, ...] = setting(
+        (20, 20),
+        Several(Number(1, 256), "numbers", 2),
+        "The cells along each axis.",
+        only_for=MAP_ELITES,
+    )
+    genes: tuple[str, ...] = setting(
+        ("network",),
+        GENES,
+        "The parts of the genome that it searches. The others stay as they start.",
+        only_for={"algorithm": (OWN_ALGORITHM,)},
+    )
 
     def with_defaults(self, device_kind: str, answer_count: int) -> Self:
         filled = super().with_defaults(device_kind, answer_count)
         return replace(filled, batch=min(filled.batch or answer_count, answer_count))
 
-    def _defaults(self, device_kind: str, answer_count: int) -> dict[str, Any]:
-        defaults = job_defaults(self.algorithm, device_kind, answer_count)
-        if self.algorithm == "ga":
+    def _defaults(self, job: Job) -> dict[str, Any]:
+        defaults = super()._defaults(job)
+        if job.algorithm == "ga":
             islands = defaults["islands"] = self._island_count()
             defaults["population"] += -defaults["population"] % (2 * islands)
         if self.start_from is not None:  # a trained network goes on gently, as a run ends
             sigma = self.sigma_start or self.sigma_end or defaults["sigma_end"]
-            share = 0.25 if self.algorithm == "es" else min(sigma / defaults["sigma_start"], 1)
+            share = 0.25 if job.algorithm == "es" else min(sigma / defaults["sigma_start"], 1)
             defaults |= {
                 name: share * defaults[name] for name in defaults.keys() & {"decay", "step"}
             }
@@ -104,59 +304,74 @@ class Settings(RunSettings):
         defaults["sigma_end"] = min(defaults["sigma_end"], self.sigma_start or math.inf)
         return defaults
 
-    @classmethod
-    def _formerly(cls) -> dict[str, Any]:
-        return {"split_weights": NO_SPLITS}
+    def _choice(self, name: str) -> str:
+        if name == "algorithm" and self.algorithm not in ALGORITHMS:
+            return OWN_ALGORITHM
+        if name == "selection" and self.algorithm == "map-elites":
+            return "tournament"
+        return super()._choice(name)
 
     def _method(self) -> tuple[str, str]:
-        return f"evolved ({self.algorithm})", self.algorithm
+        plain = self.as_json()
+        own_code = "".join(
+            f", {name} {plain[name]}" for name in ("fitness", "starts") if plain[name]
+        )
+        return f"evolved ({plain['algorithm']}{own_code})", f"{plain['algorithm']}{own_code}"
 
-    def _forced_openers(self) -> tuple[str, ...]:
-        return self.openers or super()._forced_openers()
+    def _openers(self) -> tuple[str, ...]:
+        return self.openers or super()._openers()
 
     def _has_curriculum(self) -> bool:
         return self.curriculum is not None
 
+    def _has_shaping(self) -> bool:
+        return self.fitness is None and bool(self.shaping_start or self.shaping_end)
+
+    def _has_own_grading(self) -> bool:
+        return self.fitness is not None or any(b not in BEHAVIOURS for b in self.behaviours)
+
+    def _plays_whole_games(self) -> bool:
+        """From the empty board or the forced opener, to their end."""
+        has_starts = self.forced_openers or self.starts is not None
+        return not has_starts and self.depth == self.own_turns == MAX_TURNS
+
     def _island_count(self) -> int:
         return self.islands or len(self.openers) or 1
 
-    def _disagreement(self) -> str | None:
-        return self._stray() or super()._disagreement() or self._conflict() or self._misfit()
-
-    def _stray(self) -> str | None:
-        for (choice, needed), names in _ONLY_WITH.items():
-            chosen = getattr(self, choice)
-            for name in names.split():
-                if chosen != needed and getattr(self, name) != getattr(Settings, name):
-                    return f"{name} is a setting of {needed}, not of {chosen}"
-        return None
-
-    def _conflict(self) -> str | None:
+    def _population_sizes(self, below: int) -> range:
+        """The sizes that the other settings allow."""
         islands = self._island_count()
-        if self.opener and self.openers:
-            return "give one opener, or openers for the islands, not both"
-        if self.openers and len(self.openers) != islands:
-            return f"there are {len(self.openers)} openers for {islands} islands"
-        races = [name for name in ("race_until", "race_for") if getattr(self, name) is not None]
-        if len(races) > 1:
-            return "give race_until or race_for, not both"
-        if (self.race_for or 0) > (self.generations or math.inf):
-            return f"race_for is {self.race_for}, but the run has {self.generations} generations"
-        if islands == 1 and (self.migrants or races):
-            return f"{'migrants need' if self.migrants else f'{races[0]} needs'} several islands"
-        if self.tail_share < 1 and self.tail_sigma == 0:
-            return "tail_share needs a tail_sigma above 0"
-        return None
+        step = 2 * islands if self.algorithm == "es" or islands > 1 else 1
+        least = (self.elites + self.migrants + 1) * islands
+        return range(least + -least % step, below, step)
 
-    def _misfit(self) -> str | None:
-        population, islands = self.population, self._island_count()
-        if population is None:
-            return None
-        if (self.algorithm == "es" or islands > 1) and population % (2 * islands):
-            return (
-                f"the population must be a multiple of {2 * islands}, not {population}: "
-                f"genomes come in pairs{f', on {islands} equal islands' * (islands > 1)}"
-            )
-        if self.elites + self.migrants >= population // islands:
-            return f"elites and migrants leave no room for a child among {population // islands}"
-        return None
+    def _problems(self) -> Iterator[str]:
+        yield from super()._problems()
+        islands = self._island_count()
+        if self.openers and len(self.openers) != islands:
+            yield f"there are {len(self.openers)} openers for {islands} islands"
+        if (self.race_for or 0) > (self.generations or math.inf):
+            yield f"race_for is {self.race_for}, but the run has {self.generations} generations"
+        if not self.forced_rows:
+            yield "forced_rows must hold at least one number"
+        if self.forced_openers and max(self.forced_rows) >= self.depth:
+            yield f"a depth of {self.depth} leaves the network no guess after the forced rows"
+        if (population := self.population) is not None:
+            sizes = self._population_sizes(population + 1)
+            if population % sizes.step:
+                yield (
+                    f"the population must be a multiple of {sizes.step}, not {population}: "
+                    f"genomes come in pairs{f', on {islands} equal islands' * (islands > 1)}"
+                )
+            if population not in sizes:
+                yield f"elites and migrants leave no room for a child among {population // islands}"
+
+    def _idle(self, given: Collection[str]) -> Iterator[str]:
+        yield from super()._idle(given)
+        if not any(self.layer_sigmas) and not self.tail_sigma:
+            yield "layer_sigmas and tail_sigma are all zero, so no weight will ever change"
+        if self.algorithm == "es" and self.step == 0:
+            yield "step is 0, so the gradient will never move the centre"
+
+
+ResolvedSettings = Settings[Never]

@@ -1,63 +1,72 @@
-"""One generation after another, with checks of the leaders. It knows nothing of clocks or files."""
+"""One generation after another: it draws the batches and drives an algorithm."""
 
-from dataclasses import replace
-from typing import Any
+import zlib
+from numbers import Real
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from neurowordle.evolution.algorithm import Algorithm, Fitness, Slots
+from neurowordle.evolution.algorithm import Fitness, Grades, Slots
 from neurowordle.evolution.assembly import assemble
-from neurowordle.evolution.batches import draw_batch, draw_batches, updated_difficulty
-from neurowordle.evolution.checks import Centre, Check, distance
-from neurowordle.evolution.curriculum import stage_at
-from neurowordle.evolution.fitness import NO_SPLITS, graded_fitness
+from neurowordle.evolution.batches import Batches
+from neurowordle.evolution.checks import Check, Checker
 from neurowordle.evolution.ga import GeneticAlgorithm
-from neurowordle.evolution.metrics import metrics_of
+from neurowordle.evolution.grader import Grader, one_number_each, ranked
+from neurowordle.evolution.mutation import Mutation
+from neurowordle.evolution.race import Race
 from neurowordle.evolution.selection import Selection
-from neurowordle.evolution.settings import Settings
+from neurowordle.evolution.settings import ResolvedSettings, Settings
+from neurowordle.genome import Halves
 from neurowordle.network.model import Model
-from neurowordle.network.population import Population, Results
-from neurowordle.players.evaluation import Evaluation
-from neurowordle.players.network_player import games_of, word_of
-from neurowordle.runs import initialisation, schedules
-from neurowordle.runs.best import Best, evaluation_of, provenance
-from neurowordle.runs.randomness import Dice, Purpose
+from neurowordle.network.population import Population
+from neurowordle.network.results import Results
+from neurowordle.runs.preparation import prepare
+from neurowordle.runs.records import FITTEST, Best, Records
 from neurowordle.runs.task import Task
+from neurowordle.system.arguments import checked
 from neurowordle.system.device import Device, DeviceChoice, as_device
 from neurowordle.system.errors import InputError
-from neurowordle.system.storage import Tensors
+from neurowordle.system.formats import Tensors
+
+WHOLE = slice(None)
 
 
 class Trainer:
     """A generation is `ask`, `play` and `tell`. Make one with `Trainer.create`."""
 
+    @checked
     def __init__(
         self,
-        settings: Settings,
+        settings: ResolvedSettings,
         task: Task,
         ancestor: Model,
         device: Device,
         selection: Selection | None = None,
+        *,
+        parents: Halves | None = None,
+        population_type: type[Population] | None = None,
     ) -> None:
         self.settings, self.task, self.ancestor, self.device = settings, task, ancestor, device
-        kind = self._kind_of_population()
-        algorithm = assemble(settings, task.answers, ancestor, device, selection, kind)
-        self.algorithm: Algorithm[Any] = algorithm
-        self.population, self.mutation = algorithm.population, algorithm.params.mutation
-        self.state = self.algorithm.start(ancestor.genome[: self.population.genome_size])
+        kind = population_type or Population
+        self.algorithm = assemble(settings, task, ancestor, device, selection, kind)
+        self.population, self.mutation = self.algorithm.population, Mutation(settings)
+        self.state = self.algorithm.start(_founders(ancestor, parents, self.population))
+        self.batches, self.race = Batches(settings, task), Race(settings)
+        self.grader = Grader(settings, self.population)
+        self.records = Records(settings, task, ancestor, device)
+        self.checker = Checker(self.grader, self.batches, self.records)
+        self.checker.enter_ancestor(ancestor, self.race.openers[0])
+
         self.games = 0
         """Played for selection so far; checks are not counted."""
-        self.progress = 0.0
-        # What is forced on each island.
-        self._openers = [*(settings.openers or [settings.opener] * (settings.islands or 1))]
-        self._difficulty = np.zeros(len(task.answers))
-        self._dice = Dice(settings.seed, Purpose.BATCH)
-        self._children: Slots | None = None
+        self.progress, self.can_save = 0.0, True
+        self.children: Slots | None = None
+        """The generation that was asked for, until its fitness is told."""
+        self.grades = Grades(np.full(1, np.inf))
+        """Of the latest generation that was told."""
         self._results: Results | None = None
-        self._fitness: Fitness = np.full(1, np.inf)
-        first = replace(ancestor, metadata=self._metadata(self._openers[0]))
-        self.best = Best.of(first, task, device)
+        self._games_told = 0
 
     @classmethod
     def create(
@@ -66,184 +75,153 @@ class Trainer:
         *,
         device: Device | DeviceChoice = "auto",
         selection: Selection | None = None,
-    ) -> "Trainer":
+    ) -> Self:
         """`selection` is a rule of your own for the GA, in place of the settings'."""
         if not (selection is None or callable(selection)):
             raise InputError(f"selection must be a function; {selection!r} belongs in the Settings")
         if not isinstance(settings, Settings | None):
             raise InputError(f"a trainer takes Settings, not {type(settings).__name__}")
-        settings, device = settings or Settings(), as_device(device)
-        task = Task.of(settings)
-        settings = settings.with_defaults(device.kind, len(task.answers))
-        return cls(settings, task, initialisation.ancestor(task, settings), device, selection)
+        device = as_device(device)
+        whole, start = prepare(settings or Settings(), device)
+        return cls(whole, start.task, start.ancestor, device, selection, parents=start.parents)
 
     @property
     def generation(self) -> int:
         return int(self.state.generation)
 
+    @property
+    def best(self) -> Best:
+        """The best network that a `check` has found. It has a `model` and an `evaluation`."""
+        return self.records.best
+
+    @property
+    def fittest(self) -> Best:
+        """The network with the lowest fitness that `tell` was given, in any generation."""
+        if FITTEST not in self.records.holders:
+            raise InputError("no fitness has been told yet")
+        return self.records.holders[FITTEST]
+
     def ask(self, progress: float) -> Slots:
         """Makes a generation, and returns its slots. The schedules follow `progress`, 0 to 1."""
-        if not 0 <= progress <= 1:
-            raise InputError(f"progress must be from 0 to 1, not {progress}")
+        if not isinstance(progress, Real) or not 0 <= float(progress) <= 1:
+            raise InputError(f"progress must be from 0 to 1, not {progress!r}")
         self.progress, self._results = progress, None
-        self._children = self.algorithm.ask(self.state, progress)
-        return self._children
+        self.children = self.algorithm.ask(self.state, progress)
+        return self.children
 
     def play(self, *, shaping: bool = True, keep_games: bool = False) -> Results:
         """The generation plays its batch of answers."""
-        self._results = self._play(slice(None), shaping, keep_games)
+        keep_games = keep_games or self.settings.keep_games
+        self._results = self._play(WHOLE, shaping=shaping, keep_games=keep_games)
         return self._results
 
     def tell(self, fitness: ArrayLike) -> None:
         """Lower is better. A fitness or a genome that is not finite ranks last."""
         children = self._asked()
         finite = self._results.finite if self._results else self.population.finite(children)
-        self._select(_ranked(fitness, finite))
+        told = ranked(one_number_each(fitness, len(children), "the fitness"), finite)
+        grades, row = Grades(told, self.grader.traits(self._results)), int(told.argmin())
+        if told[row] < np.inf and self.records.is_beaten_by(FITTEST, (-told[row],)):
+            openers = self.race.forced_on(len(children))
+            self.records.holders[FITTEST] = self.checker.entry(
+                children[row], self.generation + 1, openers[row] if openers else None, told[row]
+            )
+        self.advance(grades)
 
     def step(self, progress: float) -> Fitness:
-        """One generation with the usual fitness, which it returns."""
+        """One generation with the settings' fitness, which it returns."""
         self.ask(progress)
-        fitness = self._graded(self.play())
-        self._select(fitness)
-        return fitness
+        grades = self.grade()
+        self.advance(grades)
+        return grades.fitness
 
-    def check(self) -> Check:
-        """Plays the leaders on every answer, keeps a new `best`, and notes the hard answers."""
-        if self._children is not None:
-            raise InputError("tell the generation's fitness before a check")
-        leaders = self.algorithm.leaders(self.state)
-        slots, forced = leaders.ravel(), self._forced(leaders.size) or [None] * leaders.size
-        results = self.population.evaluate(
-            slots, mask=self.settings.mask, opener=forced, shaping=True, keep_games=True
-        )
-        wins, totals = results.wins.tolist(), results.total_guesses.tolist()
-        top = max(range(len(slots)), key=lambda row: (wins[row], -totals[row]))
-        if (wins[top], -totals[top]) > self.best.strength:
-            self._crown(slots[top], results, top, forced[top])
+    def grade(self, part: slice = WHOLE) -> Grades:
+        """Some of the generation's genomes play, just as they would among all, and are graded."""
+        return self.grader.grades(self._play(part), self.progress)
 
-        rows = range(0, len(slots), leaders.shape[1])
-        fitness = self._graded(results)
-        centres = [
-            Centre(
-                wins=wins[row],
-                mean_guesses=totals[row] / len(self.task.answers),
-                opener=word_of(results.opener[row], self.population, forced[row]),
-                fitness=float(fitness[row]),
-            )
-            for row in rows
-        ]
-        leading = int(fitness[rows].argmin())
-        assert results.games is not None
-        self._difficulty = updated_difficulty(
-            self._difficulty, results.games.guesses[rows[leading]]
-        )
-        return Check(centres, leading, distance(self.population, leaders[leading]))
-
-    def report(self) -> dict[str, Any]:
-        """A `check`, with the latest generation's fitness, as a run's metrics have them."""
-        return metrics_of(self.check(), self._fitness, self.mutation.sigma(self.progress))
-
-    def save(self) -> tuple[dict[str, Any], Tensors]:
-        """All that `restore` needs: values for JSON, and tensors."""
-        best = self.best.model
-        values = {
-            "generation": self.generation,
-            "games": self.games,
-            "openers": self._openers,
-            "best": dict(best.metadata),
-        }
-        tensors: Tensors = {"difficulty": self._difficulty, "best": best.genome}
-        return values, self.algorithm.save(self.state) | tensors
-
-    def restore(self, values: dict[str, Any], tensors: Tensors) -> None:
-        self.state = self.algorithm.restore(tensors, values["generation"])
-        self.games, self._openers = values["games"], values["openers"]
-        self._difficulty = tensors["difficulty"]
-        model = replace(self.ancestor, genome=tensors["best"], metadata=values["best"])
-        self.best = Best.of(model, self.task, self.device)
-
-    def _kind_of_population(self) -> type[Population]:
-        return Population
-
-    def _asked(self) -> Slots:
-        if self._children is None:
-            raise InputError("ask for a generation first")
-        return self._children
-
-    def _play(self, part: slice, shaping: bool, keep_games: bool) -> Results:
-        """A part of the generation plays just as it would within the whole."""
-        children, stage = self._asked(), stage_at(self.progress, self.settings, self.task)
-        answers = self._draw_answers(stage.answers, len(children))
-        forced = self._forced(len(children))
-        results = self.population.evaluate(
-            children[part],
-            answers if answers.ndim == 1 else answers[part],
-            mask=self.settings.mask,
-            opener=forced[part] if forced else None,
-            action_count=stage.actions,
-            shaping=shaping,
-            keep_games=keep_games,
-        )
-        self.games += len(results.wins) * answers.shape[-1]
-        return results
-
-    def _select(self, fitness: Fitness) -> None:
-        self.state = self.algorithm.tell(self.state, self._asked(), fitness, self.progress)
-        self._children, self._fitness = None, fitness
-        if len(self._openers) > 1 and self._is_race_over():
+    def advance(self, grades: Grades) -> None:
+        """Ends the generation with the grades of all its genomes."""
+        children, self.can_save = self._asked(), False
+        try:
+            self.state = self.algorithm.tell(self.state, children, grades, self.progress)
+        except Exception:  # a user's code failed, and the state is still the old one
+            self.can_save = True
+            raise
+        self.children, self.grades, self._games_told = None, grades, self.games
+        self.can_save = True
+        if self.race.is_due(self.generation, self.progress):
             assert isinstance(self.algorithm, GeneticAlgorithm)
             winner = self.check().leading
             self.state = self.algorithm.take_over(self.state, winner)
-            self._openers = [self._openers[winner]]
+            self.race.decide(winner)
 
-    def _is_race_over(self) -> bool:
-        until = self.settings.race_until
-        return (
-            self.generation == self.settings.race_for if until is None else self.progress >= until
-        )
+    def check(self) -> Check:
+        """Plays the leaders on every answer, keeps a new `best`, and notes the hard answers."""
+        if self.children is not None:
+            raise InputError("tell the generation's fitness before a check")
+        leaders = self.algorithm.leaders(self.state)
+        openers = self.race.forced_on(leaders.size)
+        return self.checker.check(leaders, openers, self.generation, self.progress)
 
-    def _draw_answers(self, among: int, genomes: int) -> Slots:
-        """The GA compares all its genomes, so they share a batch. ES compares only within pairs."""
-        settings, difficulty = self.settings, self._difficulty[:among]
-        size, boost = min(settings.batch or among, among), settings.hard_answer_boost
-        random = self._dice.at(self.generation)
-        if settings.algorithm == "ga" or size == among:
-            return draw_batch(difficulty, size, boost, random)
-        return draw_batches(difficulty, (genomes // 2, size), boost, random).repeat(2, axis=0)
+    def report(self) -> dict[str, Any]:
+        """A `check`, with the latest generation's fitness, as a run's metrics have them."""
+        checked = self.check().metrics(self.grades.fitness)
+        return checked | self.algorithm.metrics(self.state, self.progress)
 
-    def _forced(self, genomes: int) -> list[str | None] | None:
-        each = genomes // len(self._openers)
-        return [word for word in self._openers for _ in range(each)] if self._openers[0] else None
+    def save(self) -> tuple[dict[str, Any], Tensors]:
+        """All that `restore` needs: values for JSON, and tensors."""
+        values, tensors = self.records.save()
+        values |= {
+            "generation": self.generation,
+            "games": self._games_told,
+            "openers": self.race.openers,
+            "actions": self._actions_checksum(),
+            "progress": self.progress,
+            "fitness": [
+                value if value < np.inf else None for value in self.grades.fitness.tolist()
+            ],
+        }
+        tensors["difficulty"] = self.batches.difficulty
+        return values, self.algorithm.save(self.state) | tensors
 
-    def _graded(self, results: Results) -> Fitness:
-        settings = self.settings
-        weight = schedules.linear(settings.shaping_start or 0, settings.shaping_end, self.progress)
-        splits = settings.split_weights or NO_SPLITS
-        return graded_fitness(results, weight, settings.opener_weight, splits)
+    @checked
+    def restore(self, values: dict[str, Any], tensors: Tensors) -> None:
+        """Takes what `save` gave in this run. Its budget may differ, but no other setting."""
+        self.records.require_own(values)
+        if values.get("actions", self._actions_checksum()) != self._actions_checksum():
+            raise InputError("this checkpoint is of another run: it has other actions")
+        self.state = self.algorithm.restore(tensors, values["generation"])
+        self.records.restore(values, tensors)
+        self.race.openers, self.batches.difficulty = values["openers"], tensors["difficulty"]
+        self.games = self._games_told = values["games"]
+        latest = np.array(values.get("fitness", [None]), np.float64)
+        self.grades = Grades(np.nan_to_num(latest, nan=np.inf))
+        self.children, self.progress = None, values.get("progress", 0.0)
 
-    def _crown(self, slot: int, results: Results, row: int, opener: str | None) -> None:
-        population, held_out = self.population, self.task.held_out
-        model = population.model(slot, self.settings.mask, self._metadata(opener))
-        games = Evaluation(
-            games_of(population, results, row, opener), self.best.evaluation.conditions
-        )
-        self.best = Best(
-            model, games, evaluation_of(model, held_out, population.device) if held_out else None
-        )
+    def _asked(self) -> Slots:
+        if self.children is None:
+            raise InputError("ask for a generation first")
+        return self.children
 
-    def _metadata(self, opener: str | None) -> dict[str, str]:
-        return provenance(self.ancestor, self.settings, self.generation, opener)
+    def _play(self, part: slice, **options: bool) -> Results:
+        children = self._asked()
+        batch = self.batches.draw(self.generation, self.progress, len(children))
+        if batch.answers.ndim > 1:
+            batch = batch._replace(answers=batch.answers[part])
+        openers = self.race.forced_on(len(children))
+        results = self.grader.play(children[part], batch, openers and openers[part], **options)
+        self.games += len(results.wins) * batch.answers.shape[-1]
+        return results
+
+    def _actions_checksum(self) -> int:
+        return zlib.crc32(" ".join(self.task.actions).encode())
 
 
-def _ranked(values: ArrayLike, finite: NDArray[np.bool_]) -> Fitness:
-    """Whatever is not finite, fitness or genome, gets plus infinity."""
-    try:
-        fitness = np.asarray(values, np.float64)
-    except (TypeError, ValueError):
-        raise InputError(f"the fitness must be numbers, not {type(values).__name__}") from None
-    if fitness.shape != finite.shape:
-        raise InputError(
-            f"the fitness must be one number for each of {len(finite)} genomes, "
-            f"not of shape {list(fitness.shape)}"
-        )
-    return np.where(np.isfinite(fitness) & finite, fitness, np.inf)
+def _founders(ancestor: Model, parents: Halves | None, population: Population) -> Halves:
+    """The first parents, in the population's size. One with no tail gets the ancestor's."""
+    founders = np.tile(
+        ancestor.genome[: population.genome_size], (1 if parents is None else len(parents), 1)
+    )
+    if parents is not None:
+        founders[:, : parents.shape[1]] = parents[:, : population.genome_size]
+    return founders

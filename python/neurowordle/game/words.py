@@ -1,12 +1,11 @@
 """Word lists: the bundled ones, and a user's own."""
 
 import os
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from neurowordle._native import parse_word
 from neurowordle.game.spelling import LENGTHS, fold
 from neurowordle.game.word_lists import Entry, WordList, checked_list
 from neurowordle.system.arguments import checked
@@ -90,13 +89,6 @@ def with_options(
     listed = checked_list(_entries(source), f"the list of {kind}", length, is_usual_game=False)
     words = listed if exclude is None else _without(listed, exclude, column)
     return words.words
-
-
-def require_legal_opener(opener: str, legal: Container[str]) -> str:
-    word = parse_word(opener)
-    if word not in legal:
-        raise InputError(f"the opener {word!r} is not a legal guess; --guesses sets the list")
-    return word
 
 
 def _load(source: WordSource | Mapping[str, float], kind: str, is_usual_game: bool) -> WordList:

@@ -16,6 +16,7 @@ from neurowordle.game.words import DATA, load_words
 from neurowordle.genome import NETWORK_SIZE, TAIL_TENSOR, Halves, genome_size, tensor_views
 from neurowordle.system.arguments import checked
 from neurowordle.system.errors import InputError, first_few, require_choice
+from neurowordle.system.formats import MODEL
 from neurowordle.system.storage import load_tensors, save_tensors
 
 BUNDLED_MODELS = ("evolved", "evolved-wide", "distilled", "reinforced")
@@ -64,7 +65,7 @@ class Model:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         metadata = {**self.metadata, "actions": " ".join(self.actions), "mask": self.mask}
-        save_tensors(Path(path), "model", self.tensors, metadata)
+        save_tensors(Path(path), MODEL, self.tensors, metadata)
 
     @classmethod
     def load(cls, source: str | os.PathLike[str]) -> "Model":
@@ -72,7 +73,7 @@ class Model:
         path = DATA / f"{source}.safetensors" if source in BUNDLED_MODELS else Path(source)
         if path.is_dir():
             raise InputError(f"{path} is a folder; the network of a run is its best.safetensors")
-        tensors, metadata = load_tensors(path, "model")
+        tensors, metadata = load_tensors(path, MODEL)
         try:
             for key in ("actions", "mask"):
                 if key not in metadata:

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from neurowordle.system.errors import InputError
-from neurowordle.system.storage import Tensors, load_tensors, save_tensors
+from neurowordle.system.formats import CHECKPOINT, Tensors
+from neurowordle.system.storage import load_tensors, save_tensors
 
 
 @dataclass(frozen=True)
@@ -18,19 +19,22 @@ class Checkpoint:
     """Of the settings and words that it belongs to."""
     seconds: float
     reports: int
-    """Lines of metrics so far."""
+    """How many lines of metrics there are so far."""
     trainer: dict[str, Any]
+    """The values that the learner saved."""
     tensors: Tensors
+    owes_check: bool = False
+    """The run ended before it could make the check that was due."""
 
     def save(self, path: Path) -> None:
         state = {field.name: getattr(self, field.name) for field in fields(self)}
         tensors, text = state.pop("tensors"), json.dumps(state)
         metadata = {"state": text, "checksum": _checksum(text, tensors)}
-        save_tensors(path, "checkpoint", tensors, metadata)
+        save_tensors(path, CHECKPOINT, tensors, metadata)
 
     @classmethod
     def load(cls, path: Path) -> "Checkpoint":
-        tensors, metadata = load_tensors(path, "checkpoint")
+        tensors, metadata = load_tensors(path, CHECKPOINT)
         try:
             text = metadata["state"]
             if "checksum" in metadata and metadata["checksum"] != _checksum(text, tensors):
@@ -41,7 +45,7 @@ class Checkpoint:
 
 
 def _checksum(state: str, tensors: Tensors) -> str:
-    """So that no learner need doubt what it is given to restore."""
+    """With damage caught here, a learner can trust what it is given to restore."""
     total = zlib.crc32(state.encode())
     for name in sorted(tensors):
         tensor = np.ascontiguousarray(tensors[name])

@@ -1,69 +1,73 @@
-"""Settings from a TOML file."""
+"""Settings from a TOML file, and settings that override others."""
 
-import os
 import tomllib
-from collections.abc import Collection, Iterable
-from dataclasses import fields
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from neurowordle.evolution.settings import Settings
-from neurowordle.game.words import BUNDLED_LISTS
-from neurowordle.network.model import BUNDLED_MODELS
-from neurowordle.players.loading import FUNCTION_REFERENCE
-from neurowordle.players.solver import SOLVERS
+from neurowordle.game.spec import raised_mask
+from neurowordle.runs.declaration import declarations
 from neurowordle.runs.settings import RunSettings
 from neurowordle.system.errors import InputError
 
-# The settings that may be a path, and the names that they take instead.
-_NAMED = {
-    "answers": BUNDLED_LISTS,
-    "guesses": BUNDLED_LISTS,
-    "actions": ("answers", "guesses", *BUNDLED_LISTS),
-    "start_from": BUNDLED_MODELS,
-    "teacher": (*BUNDLED_MODELS, *SOLVERS),
-}
+Kind = type[RunSettings[Any]]
+Given = dict[str, Any]
+"""Settings by name, as a user gave them."""
 
 
-def read_config(
-    source: str | os.PathLike[str], kind: type[RunSettings] = Settings, others: Collection[str] = ()
-) -> dict[str, Any]:
-    """Keywords for a kind of settings, and any keys `others`. Paths start at the file's folder."""
-    path = Path(source)
+@contextmanager
+def toml_table(path: Path) -> Iterator[dict[str, Any]]:
+    """A fault that the block finds in the table is reported with the file's name."""
     try:
-        table = tomllib.loads(path.read_text("utf-8-sig"))
-        values = {_name_of(key): value for key, value in table.items()}
-        if len(values) < len(table):
-            raise InputError("a setting is given twice, in two spellings")
-        require_known(values, kind, others)
+        yield tomllib.loads(path.read_text("utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text, as TOML must be") from None
     except (tomllib.TOMLDecodeError, InputError) as error:
         raise InputError(f"{path}: {error}") from None
-    for name, value in values.items():
-        if _is_path(name, value):
-            values[name] = path.parent / value
-    return values
 
 
-def require_known(
-    names: Iterable[str], kind: type[RunSettings], others: Collection[str] = ()
-) -> None:
-    known = (*(field.name for field in fields(kind)), *others)
+def settings_in(
+    table: Mapping[str, Any], kind: Kind, folder: Path, others: Collection[str] = ()
+) -> Given:
+    """A key may be spelt as its flag is, and paths start at `folder`. `others` are passed on."""
+    declared = declarations(kind)
+    by_flag = {declared[name].flag_for(name)[2:]: name for name in declared}
+    given = {by_flag.get(key, key.replace("-", "_")): value for key, value in table.items()}
+    if len(given) < len(table):
+        raise InputError("a setting is given twice, in two spellings")
+    require_known(given, kind, others)
+    return {
+        name: declared[name].values.from_file(value, folder) if name in declared else value
+        for name, value in given.items()
+    }
+
+
+def require_known(names: Iterable[str], kind: Kind, others: Collection[str] = ()) -> None:
+    known = (*declarations(kind), *others)
     for name in names:
         if name not in known:
-            hints = "".join(f"; did you mean {like}?" for like in get_close_matches(name, known, 1))
-            method = "" if kind is Settings else f" of {kind.algorithm}"
+            likes = get_close_matches(str(name), known, 1)
+            hints = "".join(f"; did you mean {like}?" for like in likes)
+            method = f" of {kind.algorithm}" if kind.algorithm != "ga" else ""
             raise InputError(f"{name!r} is not a setting{method}{hints}")
 
 
-def _is_path(name: str, value: Any) -> bool:
-    if name not in _NAMED or not isinstance(value, str) or value in _NAMED[name]:
-        return False
-    return not (name == "teacher" and FUNCTION_REFERENCE.fullmatch(value))
+def overridden(kind: Kind, base: Mapping[str, Any], overrides: Mapping[str, Any]) -> Given:
+    """An override also displaces its rivals, as `generations` does `seconds`."""
+    groups = {name: declared.rivals for name, declared in declarations(kind).items()}
+    taken = {groups.get(name) for name in overrides} - {None}
+    kept = {name: value for name, value in base.items() if groups.get(name) not in taken}
+    return kept | dict(overrides)
 
 
-def _name_of(key: str) -> str:
-    """A setting may be spelt as its flag is."""
-    return "start_from" if key == "from" else key.replace("-", "_")
+def with_hard_as_mask(given: Mapping[str, Any]) -> Given:
+    """`hard` is no setting of its own: it raises the mask."""
+    settings = dict(given)
+    hard = settings.pop("hard", False)
+    if type(hard) is not bool:
+        raise InputError(f"hard must be true or false, not {hard!r}")
+    if hard:
+        settings["mask"] = raised_mask(settings.get("mask", "repeat"), hard)
+    return settings

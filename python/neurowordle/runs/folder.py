@@ -1,23 +1,31 @@
 """The files of a run."""
 
-import fcntl
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import Any
 
 from neurowordle.game.words import WordFile, load_words
 from neurowordle.network.model import Model
-from neurowordle.runs import initialisation
 from neurowordle.runs.checkpoint import Checkpoint
+from neurowordle.runs.initialisation import Start
+from neurowordle.runs.records import BEST, MOST_WINS
 from neurowordle.runs.settings import RunSettings
 from neurowordle.runs.task import Task
-from neurowordle.system.errors import InputError, require_choice
-from neurowordle.system.storage import FORMAT_VERSION, check_format, naming, write_atomically
-
-RUN_FORMAT = "neurowordle-run"
+from neurowordle.system.errors import InputError
+from neurowordle.system.formats import PARENTS, RUN
+from neurowordle.system.locks import locked
+from neurowordle.system.storage import (
+    load_json,
+    load_tensors,
+    naming,
+    save_json,
+    save_tensors,
+    write_atomically,
+)
 
 
 class RunFolder:
@@ -28,56 +36,60 @@ class RunFolder:
         self.actions = self.path / "actions.txt"
         self.held_out = self.path / "held_out.txt"
         self.ancestor = self.path / "start.safetensors"
-        self.best = self.path / "best.safetensors"
+        self.parents = self.path / "parents.safetensors"
+        self.best = self.model(BEST)
         self.metrics = self.path / "metrics.jsonl"
         self.checkpoint = self.path / "checkpoint.safetensors"
+        self.elite_map = self.path / "map.json"
+        self.recipe = self.path / "recipe.json"
+        self.stages = self.path / "stages"
+
+    def model(self, title: str) -> Path:
+        return self.path / f"{title}.safetensors"
+
+    def stage(self, number: int) -> "RunFolder":
+        """Of a recipe, counted from 1."""
+        return RunFolder(self.stages / str(number))
+
+    def latest_stage(self) -> "RunFolder":
+        """The last stage that has a network, or this folder if it has no stages."""
+        number = 0
+        while self.recipe.exists() and self.stage(number + 1).best.exists():
+            number += 1
+        return self.stage(number) if number else self
+
+    def holds_run(self) -> bool:
+        return self.settings.exists() or self.recipe.exists()
 
     def require_unused(self) -> None:
         if self.path.exists() and not self.path.is_dir():
             raise InputError(f"{self.path} is a file, not a folder for a run")
-        for file in (self.settings, self.best, self.metrics, self.checkpoint):
+        for file in (self.recipe, self.settings, self.best, self.metrics, self.checkpoint):
             if file.exists():
-                resumable = ", or go on with --resume" if file == self.settings else ""
+                resumable = ", or go on with --resume" if self.holds_run() else ""
                 raise InputError(
                     f"{self.path} already holds a run ({file.name}); "
                     f"choose another folder{resumable}"
                 )
-        for file in (self.answers, self.actions, self.held_out, self.ancestor):
+        for file in (*self._start_files(), self.model(MOST_WINS), self.elite_map, self.stages):
             if file.exists():
                 raise InputError(f"the run would overwrite {file}; choose another folder")
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self) -> AbstractContextManager[None]:
         """Makes the folder, and keeps other processes out of it."""
-        self.path.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(self.path, os.O_RDONLY)
-        try:
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise InputError(f"another run is going on in {self.path}") from None
-            yield
-        finally:
-            os.close(descriptor)
+        return locked(self.path, "run")
 
-    def save_settings(self, settings: RunSettings) -> None:
-        stored = {"format": RUN_FORMAT, "version": FORMAT_VERSION, **settings.as_json()}
-        write_atomically(self.settings, f"{json.dumps(stored, indent=2)}\n".encode())
+    def save_settings(self, settings: RunSettings[Any]) -> None:
+        save_json(self.settings, RUN, settings.as_json())
 
-    def load_settings(self, kinds: Mapping[str, type[RunSettings]]) -> RunSettings:
-        try:
-            stored = {**json.loads(self.settings.read_bytes())}
-            check_format(self.settings, "run", stored)
-            require_choice(f"in {self.settings}, the algorithm", stored.get("algorithm"), kinds)
-            kind = kinds[stored["algorithm"]]
-            return kind(**kind._formerly() | stored)
-        except FileNotFoundError:
-            raise InputError(f"{self.path} holds no run to resume") from None
-        except (json.JSONDecodeError, UnicodeDecodeError, TypeError) as error:
-            raise InputError(f"{self.settings} is damaged: {error}") from None
+    def stored_settings(self) -> dict[str, Any]:
+        if not self.settings.exists():
+            raise InputError(f"{self.path} holds no run")
+        return load_json(self.settings, RUN)
 
-    def save_start(self, task: Task, ancestor: Model) -> None:
+    def save_start(self, start: Start) -> None:
         """With its own words and ancestor, a run does not depend on files outside it."""
+        task = start.task
         lists = {
             self.answers: task.answers,
             self.actions: task.actions,
@@ -86,18 +98,21 @@ class RunFolder:
         for path, words in lists.items():
             if words:
                 write_atomically(path, "".join(f"{word}\n" for word in words).encode())
-        ancestor.save(self.ancestor)
+        if start.parents is not None:
+            save_tensors(self.parents, PARENTS, {"genomes": start.parents}, {})
+        start.ancestor.save(self.ancestor)  # last, since it shows that the start is whole
 
-    def load_start(self, settings: RunSettings) -> tuple[Task, Model]:
-        if not self.ancestor.exists() and not self.metrics.exists():  # it was cut off before that
-            task = Task.of(settings)
-            self.save_start(task, initialisation.ancestor(task, settings))
+    def load_task(self, settings: RunSettings[Any]) -> Task:
         answers, actions = _own_words(self.answers), _own_words(self.actions)
         held_out = _own_words(self.held_out) if settings.held_out else ()
-        return Task(answers, actions, held_out), Model.load(self.ancestor)
+        return Task.of_lists(settings, answers, actions, held_out)
+
+    def load_start(self, settings: RunSettings[Any]) -> Start:
+        tensors = load_tensors(self.parents, PARENTS)[0] if self.parents.exists() else {}
+        return Start(self.load_task(settings), Model.load(self.ancestor), tensors.get("genomes"))
 
     def digest(self) -> str:
-        files = (self.settings, self.answers, self.actions, self.held_out, self.ancestor)
+        files = (self.settings, *self._start_files())
         contents = (file.read_bytes() for file in files if file.exists())
         return hashlib.sha256(b"\0".join(contents)).hexdigest()
 
@@ -112,7 +127,7 @@ class RunFolder:
             )
         return checkpoint
 
-    def report(self, metrics: Mapping[str, object]) -> None:
+    def add_metrics(self, metrics: Mapping[str, object]) -> None:
         with naming(self.metrics), self.metrics.open("a") as file:
             file.write(json.dumps(metrics) + "\n")
 
@@ -121,10 +136,13 @@ class RunFolder:
             os.fsync(file.fileno())  # the checkpoint counts on these lines, even after a power cut
         checkpoint.save(self.checkpoint)
 
-    def keep_reports(self, count: int) -> None:
-        """Drops the reports that came after a checkpoint, since they will be made again."""
+    def keep_metrics(self, count: int) -> None:
+        """Drops the lines that came after a checkpoint, since they will be made again."""
         lines = self.metrics.read_bytes().splitlines(keepends=True) if self.metrics.exists() else []
         write_atomically(self.metrics, b"".join(lines[:count]))
+
+    def _start_files(self) -> tuple[Path, ...]:
+        return self.answers, self.actions, self.held_out, self.ancestor, self.parents
 
 
 def _own_words(path: Path) -> tuple[str, ...]:

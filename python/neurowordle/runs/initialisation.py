@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from string import ascii_lowercase
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,21 +19,34 @@ from neurowordle.genome import (
 )
 from neurowordle.network.model import Model
 from neurowordle.runs.randomness import Purpose, generator
-from neurowordle.runs.settings import RunSettings
+from neurowordle.runs.settings import Resolved, RunSettings
 from neurowordle.runs.task import Task
 from neurowordle.system.errors import InputError, first_few, warn
 
 NEGLIGIBLE_VARIANCE = 1e-9
+SAME_GAME_SHARE = 0.9  # of the shorter list of answers, that two lists must share
 
 
-def ancestor(task: Task, settings: RunSettings) -> Model:
-    """Its method and answers are the whole run's, with all that led to it."""
+class Start(NamedTuple):
+    """What a run begins with."""
+
+    task: Task
+    ancestor: Model
+    parents: Halves | None = None
+    """[genomes, genes]: an earlier run's population, which breeds in the ancestor's place."""
+
+
+def ancestor(task: Task, settings: Resolved, model: Model | None) -> Model:
+    """`model` on the run's actions, or a random network.
+
+    Its `method` and `answers` are those of the whole run, with all the runs that led to it.
+    """
     (first, later), actions, answers = settings._method(), task.actions, task.answers
-    if settings.start_from is None:
+    if model is None:
         genome, method = random_genome(actions, settings), first
     else:
-        model = Model.load(settings.start_from)
-        _check_start(model, task, settings)
+        _check_words(model, task)
+        _check_rules(model, settings)
         genome = np.concatenate([model.network, extended_tail(model, actions).ravel()])
         goes_on = model.method == first or model.method.endswith(f", then {later}")
         method = model.method if goes_on else f"{model.method}, then {later}"
@@ -40,25 +54,35 @@ def ancestor(task: Task, settings: RunSettings) -> Model:
     return Model(genome, actions, settings.mask, {"method": method, "answers": " ".join(answers)})
 
 
-def _check_start(model: Model, task: Task, settings: RunSettings) -> None:
+def _check_words(model: Model, task: Task) -> None:
     trained_on = set(model.metadata.get("answers", "").split())
     if seen := sorted(trained_on & set(task.held_out)):
         raise InputError(
             f"held_out would set aside answers that the model was trained on: {first_few(seen)}"
         )
-    # Answers may go with a smaller game, but the other words were how it told them apart.
+    shared = len(trained_on & set(task.answers))
+    if shared < SAME_GAME_SHARE * min(len(trained_on), len(task.answers)):
+        warn(
+            f"this is another game: the model was trained on only {shared:,} of its "
+            f"{len(task.answers):,} answers. To keep the model's game, give --from its run's "
+            "folder, or give that run's seed as --task-seed"
+        )
+    # A smaller game may do without some answers, but it needs the words that tell answers apart.
     if trained_on and (dropped := set(model.actions) - trained_on - set(task.actions)):
         warn(
             f"this run lacks {len(dropped):,} of the model's actions; "
             "give them, as with --actions guesses, to keep its play"
         )
+
+
+def _check_rules(model: Model, settings: Resolved) -> None:
     if model.mask != settings.mask:
         warn(f"the model's mask is {model.mask}, but this run's is {settings.mask}")
-    if (opener := model.metadata.get("opener")) and not settings._forced_openers():
+    if (opener := model.metadata.get("opener")) and not settings._openers():
         warn(f"the model was made to open with {opener.upper()}; give that opener to keep its play")
 
 
-def random_genome(actions: Sequence[str], settings: RunSettings) -> Halves:
+def random_genome(actions: Sequence[str], settings: RunSettings[Any]) -> Halves:
     genome = np.zeros(genome_size(len(actions)), np.float16)
     tensors = tensor_views(genome)
     random = generator(settings.seed, Purpose.NETWORK)

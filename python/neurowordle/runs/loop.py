@@ -1,21 +1,22 @@
-"""A whole run: its budget, its reports and its folder."""
+"""A whole run: its budget, its checks and its folder."""
 
-import math
-from collections.abc import Callable, Mapping
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, Protocol
 
 from neurowordle.network.model import Model
 from neurowordle.players.evaluation import Evaluation
-from neurowordle.runs.best import Best
 from neurowordle.runs.checkpoint import Checkpoint
 from neurowordle.runs.folder import RunFolder
-from neurowordle.runs.settings import RunSettings
-from neurowordle.runs.task import Task
-from neurowordle.system.device import Device
+from neurowordle.runs.random_starts import ForcedSample
+from neurowordle.runs.records import BEST, Best, Records
+from neurowordle.system.formats import Tensors
 from neurowordle.system.signals import deferred_signals
-from neurowordle.system.storage import Tensors
+from neurowordle.system.storage import write_atomically
 
 SECONDS_BETWEEN_CHECKPOINTS = 45.0
 
@@ -46,13 +47,10 @@ Observer = Callable[[Progress], object]
 class Learner(Protocol):
     """What a run drives. It knows nothing of clocks or files."""
 
-    task: Task
-    device: Device
+    records: Records
     games: int
-    best: Best
-
-    @property
-    def settings(self) -> RunSettings: ...
+    can_save: bool
+    """False while a step has changed only a part of the state."""
 
     @property
     def generation(self) -> int: ...
@@ -61,7 +59,10 @@ class Learner(Protocol):
         """One generation. The schedules follow `progress`, 0 to 1."""
 
     def report(self) -> dict[str, Any]:
-        """Checks on every answer, keeps a new `best`, and returns the metrics of its own kind."""
+        """Makes a check, which may set a record, and returns its method's own metrics.
+
+        The key `map`, if there is one, goes into a file of its own.
+        """
 
     def save(self) -> tuple[dict[str, Any], Tensors]:
         """All that `restore` needs: values for JSON, and tensors."""
@@ -71,81 +72,104 @@ class Learner(Protocol):
 
 class Run:
     def __init__(self, learner: Learner, folder: RunFolder) -> None:
-        self.learner, self.folder, self.settings = learner, folder, learner.settings
-        self.digest, self.seconds, self.reports = folder.digest(), 0.0, 0
+        self.learner, self.folder, self.settings = learner, folder, learner.records.settings
+        self.digest, self.seconds, self.checks, self.owes_check = folder.digest(), 0.0, 0, False
+        self.saved_step: tuple[int, int] | None = None
+        """The generation and the checks of the latest checkpoint that was begun."""
         if checkpoint := folder.load_checkpoint():
             learner.restore(checkpoint.trainer, checkpoint.tensors)
-            self.seconds, self.reports = checkpoint.seconds, checkpoint.reports
-        self.saved_at = self.seconds
+            self.seconds, self.checks = checkpoint.seconds, checkpoint.reports
+            self.owes_check, self.saved_step = checkpoint.owes_check, self._step()
+        self.saved_seconds = self.seconds
 
-        # The best network on disk may be later than the checkpoint, and must not be lost.
-        if folder.best.exists():
-            self.kept = Best.of(Model.load(folder.best), learner.task, learner.device)
-        else:
-            self.kept = learner.best
-            self.kept.model.save(folder.best)
-        folder.keep_reports(self.reports)
-        self._keep_best()
+        # A network on disk may be later than the checkpoint, and must not be lost.
+        records = learner.records
+        self.on_disk = {
+            title: Best(Model.load(folder.model(title)), records.task, records.device)
+            for title in records.holders
+            if folder.model(title).exists()
+        }
+        self._forced = ForcedSample(records.task, self.settings.task_seed, records.device)
+        folder.keep_metrics(self.checks)
+        self._save_records()
 
     def finish(self, on_progress: Observer | None) -> Evaluation:
         observe, origin = on_progress or (lambda _: None), perf_counter() - self.seconds
-        with deferred_signals() as signals:
-            observe(self._progress())
+        with deferred_signals() as signals, self._checkpoint_at_any_end():
+            observe(self._progress(self._check() if self.owes_check else None))
             while self._fraction() < 1 and not signals:
                 self.learner.step(self._fraction())
-                self.seconds, metrics = perf_counter() - origin, None
-                if self._fraction() == 1 or self._is_due(self.settings.check_every):
-                    metrics = self._check()
-                    self._keep_best()
-                    self.folder.report(metrics)
-                    self.reports += 1
-                if self._fraction() < 1 and self._needs_checkpoint():
+                self.seconds = perf_counter() - origin
+                self.owes_check = self._fraction() == 1 or self._is_due(self.settings.check_every)
+                metrics = self._check() if self.owes_check else None
+                if self._needs_checkpoint():
                     self._save_checkpoint()
                 observe(self._progress(metrics))
-            self._save_checkpoint()
-        return self.kept.evaluation
+        return self.on_disk[BEST].evaluation
+
+    @contextmanager
+    def _checkpoint_at_any_end(self) -> Iterator[None]:
+        process = os.getpid()  # a child that a callback forked may unwind through here too
+        try:
+            yield
+        except BaseException as ending:
+            try:
+                if self.learner.can_save and os.getpid() == process:
+                    self._save_checkpoint()
+            except Exception as error:  # the first error is the one that explains
+                ending.add_note(f"No checkpoint could be written afterwards: {error}")
+            raise
+        self._save_checkpoint()
 
     def _fraction(self) -> float:
-        settings = self.settings
-        used = self.learner.generation if settings.generations else self.seconds
-        return min(used / (settings.generations or settings.seconds or math.inf), 1.0)
+        settings, learner = self.settings, self.learner
+        if settings.generations:
+            return min(learner.generation / settings.generations, 1.0)
+        if settings.games:
+            return min(learner.games / settings.games, 1.0)
+        assert settings.seconds
+        return min(self.seconds / settings.seconds, 1.0)
 
-    def _progress(self, metrics: Mapping[str, Any] | None = None) -> Progress:
-        learner, kept = self.learner, self.kept
-        counts = learner.generation, learner.games, self.seconds
-        return Progress(self._fraction(), *counts, kept.evaluation, kept.held_out, metrics)
+    def _progress(self, metrics: Mapping[str, Any] | None) -> Progress:
+        best, counts = self.on_disk[BEST], (self.learner.generation, self.learner.games)
+        fraction = self._fraction()
+        return Progress(fraction, *counts, self.seconds, best.evaluation, best.held_out, metrics)
 
     def _check(self) -> dict[str, Any]:
         own = self.learner.report()
-        best, held_out = self.learner.best.evaluation, self.learner.best.held_out
-        metrics = {
-            "generation": self.learner.generation,
-            "games": self.learner.games,
-            "seconds": round(self.seconds, 3),
-            "wins": best.wins,
-            "mean_guesses": best.mean_guesses,
-        }
-        if held_out:
-            metrics["held_out_games"] = held_out.games
-            metrics["held_out_wins"] = held_out.wins
-            metrics["held_out_mean_guesses"] = held_out.mean_guesses
-        return metrics | own
+        self.owes_check = False
+        self._save_records()
+        if elite_map := own.pop("map", None):
+            write_atomically(self.folder.elite_map, json.dumps(elite_map).encode())
+        work = {"generation": self.learner.generation, "games": self.learner.games}
+        best = self.learner.records.best
+        metrics = work | {"seconds": round(self.seconds, 3)} | best.metrics
+        metrics |= self._forced.metrics(best.model) | own
+        self.folder.add_metrics(metrics)
+        self.checks += 1
+        return metrics
 
-    def _keep_best(self) -> None:
-        best = self.learner.best
-        if best is not self.kept and best.strength >= self.kept.strength:
-            best.model.save(self.folder.best)
-            self.kept = best
+    def _save_records(self) -> None:
+        for title, holder in self.learner.records.holders.items():
+            saved = self.on_disk.get(title)
+            if saved is None or (holder is not saved and holder.strength >= saved.strength):
+                holder.model.save(self.folder.model(title))
+                self.on_disk[title] = holder
 
-    def _is_due(self, interval: int | None) -> bool:
-        return interval is not None and self.learner.generation % interval == 0
+    def _is_due(self, interval: int) -> bool:
+        return self.learner.generation % interval == 0
 
     def _needs_checkpoint(self) -> bool:
         if self.settings.checkpoint_every is None:
-            return self.seconds - self.saved_at >= SECONDS_BETWEEN_CHECKPOINTS
+            return self.seconds - self.saved_seconds >= SECONDS_BETWEEN_CHECKPOINTS
         return self._is_due(self.settings.checkpoint_every)
 
+    def _step(self) -> tuple[int, int]:
+        return self.learner.generation, self.checks
+
     def _save_checkpoint(self) -> None:
-        saved = Checkpoint(self.digest, self.seconds, self.reports, *self.learner.save())
-        self.folder.save_checkpoint(saved)
-        self.saved_at = self.seconds
+        if self._step() != self.saved_step:
+            self.saved_step, self.saved_seconds = self._step(), self.seconds
+            state = self.learner.save()
+            checkpoint = Checkpoint(self.digest, self.seconds, self.checks, *state, self.owes_check)
+            self.folder.save_checkpoint(checkpoint)

@@ -1,51 +1,74 @@
-"""The words of a run."""
+"""The words of a run: its game, the network's actions, and the answers that are held out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
-from neurowordle.game.words import (
-    BUNDLED_LISTS,
-    WordSource,
-    load_answers,
-    load_guesses,
-    load_words,
-    require_legal_opener,
-)
-from neurowordle.network.actions import warn_of_unplayable
+from neurowordle.game.spec import GameSpec
+from neurowordle.game.words import load_answers, load_guesses
+from neurowordle.network.actions import load_actions, warn_of_unplayable
 from neurowordle.runs.randomness import Purpose, generator
 from neurowordle.runs.settings import RunSettings
-from neurowordle.system.errors import InputError, first_few
+from neurowordle.system.errors import InputError
 
 Words = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Task:
-    answers: Words
-    """Those that it trains on."""
+    game: GameSpec
+    """Its answers are those that the run trains on."""
     actions: Words
     held_out: Words = ()
 
+    @property
+    def answers(self) -> Words:
+        return self.game.answers
+
+    @property
+    def words(self) -> tuple[set[str], ...]:
+        """Equal for two tasks that differ only in the order of their lists."""
+        return set(self.answers), set(self.actions), set(self.held_out)
+
     @classmethod
-    def of(cls, settings: RunSettings) -> "Task":
-        listed = load_answers(settings.answers)
-        legal = tuple(dict.fromkeys(load_guesses(settings.guesses) + listed))
-        game = _sample(listed, settings)
-        actions = actions_for(settings.actions, game, legal)
-        warn_of_unplayable(game, actions)
-        for opener in settings._forced_openers():
-            require_legal_opener(opener, legal)
+    def of(cls, settings: RunSettings[Any], earlier: "Task | None" = None) -> "Task":
+        """With an `earlier` task, its answers are kept, and the same ones are held out."""
+        if earlier:
+            listed = earlier.answers + earlier.held_out
+        else:
+            listed = load_answers(settings._source("answers"))
+        whole = GameSpec(listed, load_guesses(settings._source("guesses")), settings.mask)
+        game = whole if earlier else whole.with_answers(_sample(listed, settings))
+        actions = load_actions(settings._source("actions"), game)
+        warn_of_unplayable(game.answers, actions)
+        for opener in settings._openers():
+            game.legal_opener(opener)
+        held_out = earlier.held_out if earlier else _held_out(game.answers, settings)
+        task = cls(game.with_answers(_without(game.answers, held_out)), actions, held_out)
+        return task.in_order_for(settings)
 
-        held_out = _held_out(game, settings)
-        answers = _without(game, held_out)
-        if settings._has_curriculum():
-            answers = _shuffled(answers, settings.seed, Purpose.CURRICULUM)
-            others = _shuffled(_without(actions, answers), settings.seed, Purpose.CURRICULUM)
-            actions = _without(answers, _without(answers, actions)) + others
-        return cls(answers, actions, held_out)
+    @classmethod
+    def of_lists(
+        cls, settings: RunSettings[Any], answers: Words, actions: Words, held_out: Words
+    ) -> "Task":
+        """From the lists in a run's folder. The only guesses that it needs are the ones played."""
+        forced = (word for opener in settings._openers() for word in opener.split(","))
+        guesses = (*actions, *held_out, *forced)
+        return cls(GameSpec(answers, guesses, settings.mask), actions, held_out)
+
+    def in_order_for(self, settings: RunSettings[Any]) -> "Task":
+        """A curriculum plays the first few of each list, so both begin with the same answers."""
+        if not settings._has_curriculum():
+            return self
+        answers = _shuffled(self.answers, settings, Purpose.CURRICULUM)
+        others = _shuffled(_without(self.actions, answers), settings, Purpose.CURRICULUM)
+        playable = set(self.actions)
+        actions = tuple(word for word in answers if word in playable) + others
+        return replace(self, game=self.game.with_answers(answers), actions=actions)
 
 
-def _shuffled(words: Words, seed: int, purpose: Purpose) -> Words:
+def _shuffled(words: Words, settings: RunSettings[Any], purpose: Purpose) -> Words:
+    seed = settings.seed if settings.task_seed is None else settings.task_seed
     return tuple(words[index] for index in generator(seed, purpose).permutation(len(words)))
 
 
@@ -54,37 +77,24 @@ def _without(words: Words, others: Sequence[str]) -> Words:
     return tuple(word for word in words if word not in dropped)
 
 
-def _drawn(words: Words, count: int, seed: int, purpose: Purpose) -> Words:
-    """They keep their order."""
-    return _without(words, _shuffled(words, seed, purpose)[count:])
+def _drawn(words: Words, count: int, settings: RunSettings[Any], purpose: Purpose) -> Words:
+    """So many of the words, at random. They keep their order."""
+    return _without(words, _shuffled(words, settings, purpose)[count:])
 
 
-def _sample(answers: Words, settings: RunSettings) -> Words:
+def _sample(answers: Words, settings: RunSettings[Any]) -> Words:
     if settings.sample is None:
         return answers
     if settings.sample > len(answers):
         raise InputError(f"sample is {settings.sample:,}, but there are {len(answers):,} answers")
-    return _drawn(answers, settings.sample, settings.seed, Purpose.SAMPLE)
+    return _drawn(answers, settings.sample, settings, Purpose.SAMPLE)
 
 
-def _held_out(answers: Words, settings: RunSettings) -> Words:
+def _held_out(answers: Words, settings: RunSettings[Any]) -> Words:
     count = round(settings.held_out * len(answers))
     if settings.held_out and not 0 < count < len(answers):
         raise InputError(
             f"held_out is {settings.held_out}, which would set aside {count:,} of the "
             f"{len(answers):,} answers"
         )
-    return _drawn(answers, count, settings.seed, Purpose.HELD_OUT)
-
-
-def actions_for(source: WordSource, answers: Words, legal: Words) -> Words:
-    if isinstance(source, str) and source in ("answers", "guesses"):
-        return answers if source == "answers" else load_words(legal, "actions")
-    if source in BUNDLED_LISTS:
-        raise InputError(f"for those actions, give --actions guesses and --guesses {source}")
-    actions = load_words(source, "actions")
-    if illegal := sorted(set(actions).difference(legal)):
-        raise InputError(
-            f"some actions are not legal guesses: {first_few(illegal)}; --guesses sets the list"
-        )
-    return actions
+    return _drawn(answers, count, settings, Purpose.HELD_OUT)

@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from neurowordle.runs.loop import Observer, Progress
+from neurowordle.system.arguments import checked
 from neurowordle.system.errors import InputError, missing_extra
 
 
+@checked
 @contextmanager
 def tensorboard_logger(folder: str | os.PathLike[str]) -> Iterator[Observer]:
     """An `on_progress` that logs each check's numbers and opener by generation."""

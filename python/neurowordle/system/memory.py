@@ -47,8 +47,10 @@ class Footprint:
         return {"GPU": stored + workspace, "host": copies}
 
 
-def require_room(size: int, footprint: Callable[[int], Footprint], device: Device) -> None:
-    """Raises InputError, with a size that would do, unless `footprint(size)` fits."""
+def require_room(
+    size: int, footprint: Callable[[int], Footprint], device: Device, smaller: range | None = None
+) -> None:
+    """Raises InputError unless `footprint(size)` fits. It suggests one of the `smaller` sizes."""
     free = {"host": free_host_bytes()}
     if device.kind == "cuda":
         free["GPU"] = _native.cuda_free_bytes()
@@ -63,9 +65,9 @@ def require_room(size: int, footprint: Callable[[int], Footprint], device: Devic
         return ""
 
     if problem := shortage(size):
-        sizes = range(1, min(size, MOST_SLOTS))
-        largest = bisect_left(sizes, True, key=lambda n: bool(shortage(n, SUGGESTED_SHARE)))
-        raise InputError(f"{problem}; " + (f"{largest} would fit" if largest else "none would fit"))
+        sizes = (range(1, size) if smaller is None else smaller)[:MOST_SLOTS]
+        fitting = bisect_left(sizes, True, key=lambda n: bool(shortage(n, SUGGESTED_SHARE)))
+        raise InputError(f"{problem}; {sizes[fitting - 1] if fitting else 'none'} would fit")
 
 
 def free_host_bytes() -> int:

@@ -1,5 +1,6 @@
-"""Our safetensors files: tagged with a format and a version, and never left half written."""
+"""Our files: tagged with a format and a version, and never left half written."""
 
+import json
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
@@ -9,14 +10,10 @@ from typing import Any
 
 import numpy as np
 import safetensors.numpy
-from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
 from neurowordle.system.errors import InputError
-
-Tensors = dict[str, NDArray[Any]]
-
-FORMAT_VERSION = "1"
+from neurowordle.system.formats import Format, Tensors
 
 
 @contextmanager
@@ -66,34 +63,38 @@ def require_writable(path: Path, kind: str, inputs: Iterable[str | os.PathLike[s
         raise InputError(f"saving the {kind} as {path} would overwrite an input")
 
 
-def save_tensors(path: Path, kind: str, tensors: Tensors, metadata: Mapping[str, str]) -> None:
+def save_tensors(path: Path, form: Format, tensors: Tensors, metadata: Mapping[str, str]) -> None:
     # safetensors would scramble an array that is not contiguous.
     contiguous = {name: np.ascontiguousarray(tensor) for name, tensor in tensors.items()}
-    tagged = {**metadata, "format": f"neurowordle-{kind}", "version": FORMAT_VERSION}
-    write_atomically(path, safetensors.numpy.save(contiguous, tagged))
+    write_atomically(path, safetensors.numpy.save(contiguous, {**metadata, **form.tag}))
 
 
-def load_tensors(path: Path, kind: str) -> tuple[Tensors, dict[str, str]]:
-    """The tensors, and the metadata less the format and version, which are checked."""
+def load_tensors(path: Path, form: Format) -> tuple[Tensors, dict[str, str]]:
+    """The tensors and the metadata, as the format's current version has them, less its tag."""
     if not path.is_file():
-        raise InputError(f"there is no {kind} file at {path}")
+        raise InputError(f"there is no {form.kind} file at {path}")
     try:
         with safe_open(path, "np") as file:
             metadata = dict(file.metadata() or {})
-            check_format(path, kind, metadata)
-            return {name: file.get_tensor(name) for name in file.offset_keys()}, metadata
+            version = form.version_of(path, metadata)
+            tensors = {name: file.get_tensor(name) for name in file.offset_keys()}
     except SafetensorError as error:
         raise InputError(f"{path} is cut off, or is not a safetensors file ({error})") from None
     except (TypeError, AttributeError) as error:  # bf16 and fp8, which NumPy lacks
         raise InputError(f"{path} holds a tensor that is not float16 ({error})") from None
+    form.migrate(version, metadata, tensors)
+    return tensors, metadata
 
 
-def check_format(path: Path, kind: str, metadata: dict[str, Any]) -> None:
-    """Takes the format and version out of the metadata, and refuses any that we can't read."""
-    name, version = metadata.pop("format", None), metadata.pop("version", None)
-    if name != f"neurowordle-{kind}":
-        raise InputError(f"{path} is not a neurowordle {kind}: its format is {name!r}")
-    if version != FORMAT_VERSION:
-        raise InputError(
-            f"{path} has format version {version!r}; this release reads version {FORMAT_VERSION}"
-        )
+def save_json(path: Path, form: Format, values: Mapping[str, Any]) -> None:
+    write_atomically(path, f"{json.dumps({**form.tag, **values}, indent=2)}\n".encode())
+
+
+def load_json(path: Path, form: Format) -> dict[str, Any]:
+    """As the format's current version has it, less its tag."""
+    try:
+        values = {**json.loads(path.read_bytes())}
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{path} is damaged: {error}") from None
+    form.migrate(form.version_of(path, values), values, {})
+    return values

@@ -1,23 +1,25 @@
 """Imitation: the teacher's guess must lead every other allowed action by a margin."""
 
-from typing import Any
+from typing import Any, Never
 
 import numpy as np
 import torch
 from torch.nn.functional import cross_entropy
 
 from neurowordle.network.model import Model
-from neurowordle.runs.best import Best
+from neurowordle.runs.records import Best
 from neurowordle.runs.task import Task
 from neurowordle.system.device import Device
-from neurowordle.system.storage import Tensors
+from neurowordle.system.formats import Tensors
 from neurowordle.training.learner import GradientLearner
 from neurowordle.training.lessons import Lessons, Teacher
 from neurowordle.training.settings import Imitation
 
 
-class Imitator(GradientLearner[Imitation]):
-    def __init__(self, settings: Imitation, task: Task, ancestor: Model, device: Device) -> None:
+class Imitator(GradientLearner[Imitation[Never]]):
+    def __init__(
+        self, settings: Imitation[Never], task: Task, ancestor: Model, device: Device
+    ) -> None:
         super().__init__(settings, task, ancestor, device)
         self.teacher = Teacher(settings, task, self.arena, device)
         self.lessons = self.teacher.own_games()

@@ -1,8 +1,7 @@
 """What imitation and reinforcement share: the network, its optimiser and its checks."""
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Never, TypeVar
 
 import numpy as np
 import torch
@@ -10,12 +9,12 @@ import torch
 from neurowordle.genome import LAYERS, TAIL_TENSOR
 from neurowordle.network.model import Model
 from neurowordle.runs import schedules
-from neurowordle.runs.best import Best, provenance
 from neurowordle.runs.randomness import Dice, Purpose
+from neurowordle.runs.records import BEST, Best, Records
 from neurowordle.runs.task import Task
 from neurowordle.system.device import Device
 from neurowordle.system.errors import InputError
-from neurowordle.system.storage import Tensors
+from neurowordle.system.formats import Tensors
 from neurowordle.training.arena import Arena
 from neurowordle.training.optimiser import Soap
 from neurowordle.training.settings import TrainingSettings
@@ -27,22 +26,22 @@ TAIL_RATE = 4  # as a multiple of the layers': a word's row is seldom moved
 FIRST_SCALE = 0.05  # of a random last layer: its scores would make a softmax all but certain
 LARGEST_GRADIENT = 1.0
 
-Kind = TypeVar("Kind", bound=TrainingSettings)
+Kind = TypeVar("Kind", bound=TrainingSettings[Never])
 
 
 class GradientLearner(ABC, Generic[Kind]):
     def __init__(self, settings: Kind, task: Task, ancestor: Model, device: Device) -> None:
         self.settings, self.task, self.ancestor, self.device = settings, task, ancestor, device
-        if device.kind == "cpu":
-            torch.set_num_threads(device.threads)
-        elif not torch.cuda.is_available():
+        if device.kind == "cuda" and not torch.cuda.is_available():
             raise InputError(
                 "PyTorch can't use the GPU; install its CUDA build, or give --device cpu"
             )
         self.arena = Arena(task, settings.mask, settings.opener, device)
         self.network = Network(ancestor).to(device.kind)
         self.generation = self.games = 0
-        self.best = self._checked()
+        self.can_save = True
+        self.records = Records(settings, task, ancestor, device)
+        self.records.holders[BEST] = self._checked()
         if settings.start_from is None:
             with torch.no_grad():
                 self.network.get_parameter("trunk.2.weight").mul_(FIRST_SCALE)
@@ -70,6 +69,7 @@ class GradientLearner(ABC, Generic[Kind]):
     def restore_own(self, tensors: Tensors) -> None: ...
 
     def step(self, progress: float) -> None:
+        self.can_save = False
         try:
             self._loss = self.add_gradients(progress, self._dice.at(self.generation))
         except torch.cuda.OutOfMemoryError as error:
@@ -78,10 +78,11 @@ class GradientLearner(ABC, Generic[Kind]):
         self.generation += 1
         warmth = min(self.generation / WARM_UP, 1)
         fading = schedules.held_then_linear(FULL_RATE_UNTIL, 0, progress)
-        rate, decay = warmth * fading * (self.settings.learning_rate or 0), self.settings.decay
+        rate, decay = warmth * fading * self.settings.learning_rate, self.settings.decay
         for name, optimiser in self._optimisers.items():
             factor = TAIL_RATE if name == TAIL_TENSOR else 1
             optimiser.step(self.generation, factor * rate, decay / factor)
+        self.can_save = True
 
     def report(self) -> dict[str, Any]:
         try:
@@ -91,8 +92,9 @@ class GradientLearner(ABC, Generic[Kind]):
                 f"training diverged by generation {self.generation:,}, "
                 f"so try a lower learning_rate: {error}"
             ) from None
-        if current.strength >= self.best.strength:  # of equals, the later has the wider margins
-            self.best = current
+        # Of two networks that play equally well, the later has the wider margins.
+        if current.strength >= self.records.best.strength:
+            self.records.holders[BEST] = current
         return {
             "current_wins": current.evaluation.wins,
             "current_mean_guesses": current.evaluation.mean_guesses,
@@ -102,12 +104,12 @@ class GradientLearner(ABC, Generic[Kind]):
         }
 
     def save(self) -> tuple[dict[str, Any], Tensors]:
-        best = self.best.model
+        record_values, record_tensors = self.records.save()
         tensors = {name: value.cpu().numpy() for name, value in self.network.state_dict().items()}
         for name, optimiser in self._optimisers.items():
             tensors |= optimiser.save(name)
-        values = {"generation": self.generation, "games": self.games, "best": dict(best.metadata)}
-        return values, tensors | self.own_state() | {"best": best.genome}
+        values = {"generation": self.generation, "games": self.games} | record_values
+        return values, tensors | self.own_state() | record_tensors
 
     def restore(self, values: dict[str, Any], tensors: Tensors) -> None:
         self.generation, self.games = values["generation"], values["games"]
@@ -116,11 +118,9 @@ class GradientLearner(ABC, Generic[Kind]):
         for name, optimiser in self._optimisers.items():
             optimiser.restore(name, tensors)
         self.restore_own(tensors)
-        model = replace(self.ancestor, genome=tensors["best"], metadata=values["best"])
-        self.best = Best.of(model, self.task, self.device)
+        self.records.restore(values, tensors)
 
     def _checked(self) -> Best:
         """The network as its file would hold it, played by the native evaluator."""
-        settings = self.settings
-        metadata = provenance(self.ancestor, settings, self.generation, settings.opener)
-        return Best.of(self.network.to_model(settings.mask, metadata), self.task, self.device)
+        model = self.network.to_model(self.settings.mask)
+        return self.records.entry(model, self.generation, self.settings.opener).played()

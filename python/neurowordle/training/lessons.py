@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Never
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,7 @@ from neurowordle.players.solver import OptimalPlayer, Solver
 from neurowordle.runs.task import Task
 from neurowordle.system.device import Device
 from neurowordle.system.errors import InputError, first_few
-from neurowordle.system.storage import Tensors
+from neurowordle.system.formats import Tensors
 from neurowordle.training.arena import Arena, Boards, Indices
 from neurowordle.training.settings import Imitation
 
@@ -45,11 +46,15 @@ class Lessons:
 
 
 class Teacher:
-    def __init__(self, settings: Imitation, task: Task, arena: Arena, device: Device) -> None:
+    def __init__(
+        self, settings: Imitation[Never], task: Task, arena: Arena, device: Device
+    ) -> None:
         self.settings, self.task, self.arena = settings, task, arena
         source = resolve(settings.teacher)
         # A solver chooses among the network's actions. Other players must happen to.
-        guesses = arena.words if isinstance(source, Solver) else load_guesses(settings.guesses)
+        guesses = (
+            arena.words if isinstance(source, Solver) else load_guesses(settings._source("guesses"))
+        )
         game = GameSpec.load(task.answers, guesses, hard=settings.mask != "repeat")
         self.player = load_player(source, game, None, device)
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from neurowordle.system.storage import Tensors
+from neurowordle.system.formats import Tensors
 
 BETAS = 0.95, 0.99
 EPSILON = 1e-8

@@ -8,7 +8,7 @@ board the policy moves towards a target that is itself, tilted to the cheaper ac
 """
 
 import math
-from typing import Any
+from typing import Any, Never
 
 import numpy as np
 import torch
@@ -17,10 +17,10 @@ from torch import Tensor
 
 from neurowordle.network.model import Model
 from neurowordle.runs import schedules
-from neurowordle.runs.best import Best
+from neurowordle.runs.records import Best
 from neurowordle.runs.task import Task
 from neurowordle.system.device import Device
-from neurowordle.system.storage import Tensors
+from neurowordle.system.formats import Tensors
 from neurowordle.training.arena import EMPTY, Boards, Indices
 from neurowordle.training.critic import Critic
 from neurowordle.training.learner import GradientLearner
@@ -37,9 +37,9 @@ LEAST_SPREAD = 1e-4  # of a board's costs, in guesses
 RANDOM_STEPS, RANDOM_UNTIL = 150, 0.3
 
 
-class Reinforcer(GradientLearner[Reinforcement]):
+class Reinforcer(GradientLearner[Reinforcement[Never]]):
     def __init__(
-        self, settings: Reinforcement, task: Task, ancestor: Model, device: Device
+        self, settings: Reinforcement[Never], task: Task, ancestor: Model, device: Device
     ) -> None:
         super().__init__(settings, task, ancestor, device)
         self.critic = Critic(len(task.answers), settings.loss_cost)
@@ -48,7 +48,7 @@ class Reinforcer(GradientLearner[Reinforcement]):
 
     def add_gradients(self, progress: float, random: np.random.Generator) -> float:
         """The loss is the guesses that a game's choices give away, by the critic."""
-        games = self.settings.batch or 1
+        games = self.settings.batch
         answers = random.integers(len(self.task.answers), size=games, dtype=np.int32)
         rollouts, values, loss = Rollouts(self.arena, answers), self.critic.values(), 0.0
         exploration = schedules.linear(self.settings.exploration, 0, progress)
@@ -93,7 +93,7 @@ class Reinforcer(GradientLearner[Reinforcement]):
             temperature = self.settings.temperature * (useless - least).clamp(min=LEAST_SPREAD)
             gradient = _towards_target(allowed_scores, costs, least, temperature, exploration)
             gradient[stuck] = 0
-        torch.autograd.backward(scores, gradient.div_(self.settings.batch or 1))
+        torch.autograd.backward(scores, gradient.div_(self.settings.batch))
         if turn:
             self.critic.observe(turn, counts, chosen.where(~stuck, useless).cpu().numpy())
         regrets = (chosen - least).masked_fill(stuck | (turn == 0), 0)

@@ -80,7 +80,7 @@ def test_bad_calls_are_refused():
         nw.Trainer.create(SMALL, selection="grid")
     with pytest.raises(nw.InputError, match="takes Settings, not dict"):
         nw.Trainer.create({"seed": 1})
-    with pytest.raises(nw.InputError, match=r"network of a run is its best\.safetensors"):
+    with pytest.raises(nw.InputError, match="holds no run"):
         nw.Trainer.create(replace(SMALL, start_from="."))
     trainer = nw.Trainer.create(SMALL, device="cpu")
     with pytest.raises(nw.InputError, match="ask for a generation first"):
@@ -134,7 +134,10 @@ def test_a_start_remembers_what_it_was_trained_on_and_how(tmp_path):
     settings = replace(SMALL, start_from=tmp_path / "start")
     with pytest.raises(nw.InputError, match="answers that the model was trained on"):
         nw.Trainer.create(replace(settings, held_out=0.1, opener="salet"), device="cpu")
-    with pytest.warns(nw.InputWarning, match="made to open with SALET"):
+    with (
+        pytest.warns(nw.InputWarning, match="made to open with SALET"),
+        pytest.warns(nw.InputWarning, match="another game.*--task-seed"),
+    ):
         second = nw.Trainer.create(replace(settings, seed=4), device="cpu")
     recorded = second.best.model.metadata["answers"].split()
     assert sorted(recorded) == sorted({*first.task.answers, *second.task.answers})

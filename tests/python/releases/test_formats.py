@@ -1,7 +1,8 @@
 """Files of every released format open whole. Never make these fixtures again: add new ones.
 
 format-1.zip is a GA's run on 20 words that was stopped after its checkpoint at generation 4 of 8.
-Most of its weights are zeros and frozen, so that it packs small.
+Most of its weights are zeros and frozen, so that it packs small. format-1-es.zip,
+format-1-imitate.zip and format-1-reinforce.zip are the same for the other methods.
 """
 
 import json
@@ -13,6 +14,7 @@ import pytest
 
 import neurowordle as nw
 from neurowordle.runs.folder import RunFolder
+from neurowordle.runs.methods import load_settings
 
 
 @pytest.fixture
@@ -38,9 +40,30 @@ def test_a_run_goes_on_from_its_checkpoint_as_it_would_have(run):
     assert lines[-1]["fitness"] == pytest.approx(7.9100, abs=1e-3)
 
 
+@pytest.mark.parametrize(
+    ("method", "best_checksum", "ending"),
+    [
+        ("es", 1193396516, {"games": 1280, "wins": 8, "fitness": 8.51576}),
+        ("imitate", 704602455, {"games": 626, "boards": 105, "loss": 3.04651}),
+        ("reinforce", 1365243942, {"games": 256, "wins": 8, "loss": 17.4996}),
+    ],
+)
+def test_the_other_methods_end_as_they_did_in_that_release(tmp_path, method, best_checksum, ending):
+    if method != "es":
+        pytest.importorskip("torch")
+    with ZipFile(Path(__file__).with_name(f"format-1-{method}.zip")) as archive:
+        archive.extractall(tmp_path)
+    assert zlib.crc32(nw.Model.load(tmp_path / "best.safetensors").genome) == best_checksum
+    seen = []
+    nw.resume(tmp_path, device=nw.Device("cpu", "portable", threads=1), on_progress=seen.append)
+    assert [progress.generation for progress in seen] == [4, 5, 6, 7, 8]
+    # PyTorch's sums differ a little between processors.
+    assert {key: seen[-1].metrics[key] for key in ending} == pytest.approx(ending, rel=2e-3)
+
+
 def test_a_newer_setting_is_off_in_an_older_run(run):
     assert "split_weights" not in json.loads((run / "settings.json").read_text())
-    settings = RunFolder(run).load_settings({"ga": nw.Settings})
+    settings = load_settings(RunFolder(run))
     assert settings.with_defaults("cuda", 20).split_weights == (0, 0, 0, 0)
 
 

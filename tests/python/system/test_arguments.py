@@ -21,10 +21,9 @@ FUNCTIONS = {
     for name in module.__all__
     if inspect.isroutine(value := getattr(module, name))
 }
-RUNS = ("evolve", "resume", "train", "read_config", "tensorboard_logger", "graded_fitness")
 
 
-@pytest.mark.parametrize("name", [name for name in FUNCTIONS if not name.endswith(RUNS)])
+@pytest.mark.parametrize("name", FUNCTIONS)
 def test_every_public_function_refuses_a_stray_object(name):
     function = FUNCTIONS[name]
     if inspect.isbuiltin(inspect.unwrap(function)):

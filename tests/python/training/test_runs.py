@@ -9,7 +9,6 @@ import pytest
 from safetensors.numpy import load_file
 
 import neurowordle as nw
-from neurowordle.runs.config import read_config
 
 SMALL = ["--sample", 20, "--actions", "answers", "--generations", 3, "--device", "cpu"]
 COMMON = {"sample": 30, "actions": "answers", "batch": 16, "generations": 24, "check_every": 4}
@@ -32,7 +31,7 @@ def test_a_run_resumes_to_the_same_tensors(tmp_path, kind):
         nw.train(tmp_path, settings, device="cpu", on_progress=lambda at: 1 / (13 - at.generation))
     seen = []
     nw.resume(tmp_path, device="cpu", on_progress=seen.append)
-    assert seen[0].generation == 9
+    assert seen[0].generation == 13
     assert tensors_in(tmp_path) == tensors_in(tmp_path / "whole")
     assert len((tmp_path / "metrics.jsonl").read_text().splitlines()) == 6
 
@@ -111,7 +110,7 @@ def test_a_teachers_file_is_found_beside_its_config_and_by_any_path(cli, tmp_pat
 @pytest.mark.parametrize("teacher", ["entropy", "distilled", "players.mine:guess"])
 def test_a_teachers_name_in_a_config_is_no_path(tmp_path, teacher):
     (tmp_path / "pupil.toml").write_text(f"teacher = '{teacher}'")
-    assert read_config(tmp_path / "pupil.toml", nw.Imitation) == {"teacher": teacher}
+    assert nw.read_config(tmp_path / "pupil.toml", nw.Imitation) == {"teacher": teacher}
 
 
 @pytest.mark.filterwarnings("ignore:.*not among the network's actions")

@@ -1,4 +1,4 @@
-"""Evolution on many GPUs and machines. Only `session` and `actors` know of Ray."""
+"""Evolution on many GPUs and machines. Only `session`, `actors` and `own_code` know of Ray."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,9 +7,8 @@ from importlib.util import find_spec
 
 from neurowordle.evolution.cluster.driver import Driver
 from neurowordle.evolution.cluster.worker import Job
-from neurowordle.evolution.settings import Settings
-from neurowordle.network.model import Model
-from neurowordle.runs.task import Task
+from neurowordle.evolution.settings import ResolvedSettings
+from neurowordle.runs.initialisation import Start
 from neurowordle.system.device import Device
 from neurowordle.system.errors import InputError, missing_extra
 from neurowordle.system.memory import free_host_bytes
@@ -45,16 +44,16 @@ class Cluster:
         return cls(ray, workers)
 
     @contextmanager
-    def trainer(
-        self, settings: Settings, task: Task, ancestor: Model, device: Device
-    ) -> Iterator[Driver]:
+    def trainer(self, settings: ResolvedSettings, start: Start, device: Device) -> Iterator[Driver]:
         """Its workers are ready at the start of the block, and gone after it."""
         from neurowordle.evolution.cluster import (  # Ray is optional, and slow to import
             actors,
             session,
         )
 
-        driver = Driver(settings, task, ancestor, device)  # what it refuses needs no cluster
+        task, ancestor, parents = start
+        # First, so that bad settings are refused before any wait for the cluster.
+        driver = Driver(settings, task, ancestor, device, parents=parents)
         with (
             session.connected(self.address, self.workers, device),
             actors.hired(Job(settings, task, ancestor, device), self.workers) as links,

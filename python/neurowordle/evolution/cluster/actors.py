@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import Any, Literal
 
 import ray
-from ray.exceptions import RayError, RayTaskError
+from ray.exceptions import GetTimeoutError, RayError, RayTaskError
 
+from neurowordle.evolution.cluster.own_code import carrying_own_code
 from neurowordle.evolution.cluster.placement import placement
 from neurowordle.evolution.cluster.worker import Job, Order, Scores, Worker
 from neurowordle.system.errors import InputError, warn
@@ -40,10 +41,12 @@ class ActorLink:
     def send(self, order: Order) -> None:
         self.reply = self.actor.play.remote(order)
 
-    def receive(self) -> Scores | None:
+    def receive(self, seconds: float) -> Scores | None:
         scores: Scores | None = None
         try:
-            scores = ray.get(self.reply)
+            scores = ray.get(self.reply, timeout=seconds)
+        except GetTimeoutError:
+            ray.kill(self.actor, no_restart=False)
         except RayTaskError as error:  # our own code raised it, and would again
             raise error.cause from error
         except RayError:
@@ -64,7 +67,9 @@ def hired(job: Job, workers: int | None) -> Iterator[list[ActorLink]]:
     machines = [node["Resources"] for node in nodes if node["Alive"]]
     workers, threads, gpus = placement(machines, workers, job.device)
     actor = ray.remote(num_cpus=threads, num_gpus=gpus, max_restarts=MOST_RESTARTS)(Worker)
-    stored_job = ray.put(job._replace(device=replace(job.device, threads=threads)))
+    with carrying_own_code(job.settings) as settings:
+        device = replace(job.device, threads=threads)
+        stored_job = ray.put(job._replace(settings=settings, device=device))
     links = [ActorLink(actor.remote(), stored_job) for _ in range(workers)]
     try:
         _await_start(links)

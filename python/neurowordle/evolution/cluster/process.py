@@ -2,10 +2,11 @@
 
 import os
 import signal
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import ModuleType
+
+from neurowordle.system.signals import in_main_thread
 
 
 @contextmanager
@@ -37,31 +38,5 @@ def own_sigterm() -> Iterator[None]:
     try:
         yield
     finally:
-        if before is not None and _in_main_thread():
+        if before is not None and in_main_thread():
             signal.signal(signal.SIGTERM, before)
-
-
-@contextmanager
-def unwinding_on_signals() -> Iterator[None]:
-    """A signal that would end the process at once lets the block clean up first."""
-    candidates = (signal.SIGTERM, signal.SIGHUP) if _in_main_thread() else ()
-    fatal = [number for number in candidates if signal.getsignal(number) == signal.SIG_DFL]
-    received: list[int] = []
-
-    def unwind(number: int, _: object) -> None:
-        received.append(number)
-        raise SystemExit
-
-    for number in fatal:
-        signal.signal(number, unwind)
-    try:
-        yield
-    finally:
-        for number in fatal:
-            signal.signal(number, signal.SIG_DFL)
-        if received:
-            signal.raise_signal(received[0])
-
-
-def _in_main_thread() -> bool:
-    return threading.current_thread() is threading.main_thread()

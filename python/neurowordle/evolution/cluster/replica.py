@@ -10,17 +10,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from neurowordle.evolution.algorithm import Fitness
+from neurowordle.evolution.algorithm import Grades
 from neurowordle.evolution.cluster.lazy_population import LazyPopulation
+from neurowordle.evolution.settings import ResolvedSettings
 from neurowordle.evolution.trainer import Trainer
 from neurowordle.network.population import Population
-from neurowordle.system.storage import Tensors
+from neurowordle.system.formats import Tensors
 
 
 class News(NamedTuple):
     """What brings a copy from the last generation to this one."""
 
-    fitness: Fitness
+    grades: Grades
     difficulty: NDArray[np.float64] | None
     """Of each answer, if a check has changed it."""
 
@@ -33,22 +34,20 @@ class Snapshot(NamedTuple):
 
 
 class Replica(Trainer):
+    def __init__(self, settings: ResolvedSettings, *arguments: Any, **options: Any) -> None:
+        # Only the GA can do without most children. The gradient of ES, for one, sums them all.
+        kind = LazyPopulation if settings.algorithm == "ga" else Population
+        super().__init__(settings, *arguments, **options, population_type=kind)
+
     def catch_up(self, update: News | Snapshot) -> None:
         if isinstance(update, Snapshot):
             self.restore(*update)
             return
-        self.tell(update.fitness)
+        self.advance(update.grades)
         if update.difficulty is not None:
-            self._difficulty = update.difficulty
-
-    def grade(self, part: slice) -> Fitness:
-        """A part of the generation plays, and gets the usual fitness."""
-        return self._graded(self._play(part, shaping=True, keep_games=False))
+            self.batches.difficulty = update.difficulty
 
     def fingerprint(self) -> int:
         """Of the generation's first genome, which descends from all that went before."""
-        return zlib.crc32(self.population.read(self._asked()[:1]).data)
-
-    def _kind_of_population(self) -> type[Population]:
-        # The gradient of ES sums every child, so they are best built while the workers play.
-        return Population if self.settings.algorithm == "es" else LazyPopulation
+        assert self.children is not None
+        return zlib.crc32(self.population.read(self.children[:1]).data)

@@ -20,11 +20,10 @@ from neurowordle.evolution.cluster.process import (
     assigned,
     environment,
     own_sigterm,
-    unwinding_on_signals,
 )
 from neurowordle.system.device import Device, select_device
 from neurowordle.system.errors import InputError
-from neurowordle.system.signals import deferred_signals
+from neurowordle.system.signals import deferred_signals, unwinding_on_signals
 
 SECONDS_TO_ANSWER = 20.0
 

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from neurowordle import _native
-from neurowordle.evolution.algorithm import Fitness
+from neurowordle.evolution.algorithm import Grades
 from neurowordle.evolution.cluster.replica import News, Replica, Snapshot
-from neurowordle.evolution.settings import Settings
+from neurowordle.evolution.settings import ResolvedSettings
 from neurowordle.network.model import Model
 from neurowordle.runs.task import Task
 from neurowordle.system.device import SIMD_VARIABLE, Device, select_device
@@ -15,7 +15,7 @@ from neurowordle.system.errors import InputError
 class Job(NamedTuple):
     """All that a worker needs to begin. It reads no file."""
 
-    settings: Settings
+    settings: ResolvedSettings
     task: Task
     ancestor: Model
     device: Device
@@ -29,7 +29,7 @@ class Order(NamedTuple):
 
 
 class Scores(NamedTuple):
-    fitness: Fitness
+    grades: Grades
     games: int
     fingerprint: int | None
 
@@ -49,9 +49,9 @@ class Worker:
         replica.catch_up(order.update)
         replica.ask(order.progress)
         games_before = replica.games
-        fitness = replica.grade(order.part)
+        grades = replica.grade(order.part)
         fingerprint = replica.fingerprint() if order.wants_fingerprint else None
-        return Scores(fitness, replica.games - games_before, fingerprint)
+        return Scores(grades, replica.games - games_before, fingerprint)
 
 
 def _own_device(wanted: Device) -> Device:

@@ -7,7 +7,7 @@ from neurowordle.evolution.cluster.process import environment
 
 TERMINATED = """
 import signal
-from neurowordle.evolution.cluster.process import unwinding_on_signals
+from neurowordle.system.signals import unwinding_on_signals
 with unwinding_on_signals():
     try:
         signal.raise_signal(signal.SIGTERM)

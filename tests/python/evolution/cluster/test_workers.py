@@ -47,7 +47,7 @@ class PickledLink:
             self.snapshots.append(self.driver.generation)
         self.message = pickle.dumps(order)
 
-    def receive(self):
+    def receive(self, seconds):
         if self.driver.generation in self.away:
             self.worker = None
             return None
@@ -147,8 +147,8 @@ def test_a_worker_builds_only_its_share_and_the_parents(device, monkeypatch):
 
 def test_a_worker_that_breeds_differently_is_found_out(device):
     driver = driver_with([(), ()], SMALL, device)
-    stray = driver.links[1]
-    stray.worker.prepare(stray.job._replace(settings=replace(driver.settings, seed=4)))
+    breeder = driver.links[1].worker._replica.algorithm._breeder
+    breeder.settings = replace(breeder.settings, seed=4)
     with pytest.raises(nw.InputError, match="bred other genomes"):
         driver.step(0)
 
@@ -156,8 +156,8 @@ def test_a_worker_that_breeds_differently_is_found_out(device):
 def test_a_worker_that_strays_later_is_found_out_after_the_next_check():
     driver = driver_with([(), ()], SMALL, "cpu")
     history(driver, until=1)
-    stray = driver.links[1].worker._replica.algorithm
-    stray.params = replace(stray.params, seed=4)
+    breeder = driver.links[1].worker._replica.algorithm._breeder
+    breeder.settings = replace(breeder.settings, seed=4)
     history(driver, until=3)
     with pytest.raises(nw.InputError, match="bred other genomes"):
         history(driver, until=4)

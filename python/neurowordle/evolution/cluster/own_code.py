@@ -1,0 +1,52 @@
+"""Sending a user's own code to workers, whose machines don't have its file."""
+
+import sys
+import sysconfig
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from types import ModuleType
+from typing import Any, TypeVar
+
+from ray import cloudpickle
+
+from neurowordle.runs.declaration import declarations
+from neurowordle.runs.settings import RunSettings
+from neurowordle.runs.values import Code, Several
+from neurowordle.system.user_code import OwnCode
+
+Kind = TypeVar("Kind", bound=RunSettings[Any])
+
+
+@contextmanager
+def carrying_own_code(settings: Kind) -> Iterator[Kind]:
+    """Settings that hold the code itself. Within the block, Ray packs its whole module."""
+    loaded: list[OwnCode] = []
+
+    def load(name: str, values: object, value: Any) -> Any:
+        if isinstance(values, Several):
+            return tuple(load(name, values.item, item) for item in value)
+        if not isinstance(values, Code) or value in (None, *values.names):
+            return value
+        loaded.append(OwnCode(value, name))
+        return loaded[-1]
+
+    changes = {
+        name: load(name, declared.values, value)
+        for name, declared in declarations(type(settings)).items()
+        if (value := getattr(settings, name)) is not None
+    }
+    modules = {sys.modules.get(code.name.partition(":")[0]) for code in loaded}
+    with ExitStack() as stack:
+        for module in filter(_is_users_own, modules):
+            cloudpickle.register_pickle_by_value(module)  # type: ignore[no-untyped-call]
+            stack.callback(cloudpickle.unregister_pickle_by_value, module)
+        yield replace(settings, **changes)
+
+
+def _is_users_own(module: ModuleType | None) -> bool:
+    """As against an installed one, which every machine is expected to have."""
+    if module is None or module.__name__.startswith("neurowordle."):
+        return False
+    installed = tuple(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib"))
+    return not (getattr(module, "__file__", None) or installed[0]).startswith(installed)

@@ -1,0 +1,73 @@
+"""Evolution as a whole run."""
+
+import os
+from collections.abc import Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from neurowordle.evolution.cluster import Cluster
+from neurowordle.evolution.settings import ResolvedSettings, Settings
+from neurowordle.evolution.trainer import Trainer
+from neurowordle.players.evaluation import Evaluation
+from neurowordle.runs import launch
+from neurowordle.runs.config import Kind, settings_in, toml_table
+from neurowordle.runs.initialisation import Start
+from neurowordle.runs.loop import Learner, Observer
+from neurowordle.runs.methods import Machines, Method
+from neurowordle.system.arguments import checked
+from neurowordle.system.device import Device, DeviceChoice, as_device
+from neurowordle.system.errors import warn
+
+
+@checked
+def evolve(
+    out: str | os.PathLike[str],
+    settings: Settings | None = None,
+    *,
+    device: Device | DeviceChoice = "auto",
+    ray: str | None = None,
+    workers: int | None = None,
+    on_progress: Observer | None = None,
+) -> Evaluation:
+    """Evolves a network into the folder `out`, and says how the best plays.
+
+    `ray` shares the games among `workers`, which changes no result. It is `local`, for a private
+    instance of Ray, or a cluster's address. By default each GPU, or else each machine, has one.
+
+    Whatever ends the run, it writes a checkpoint first. A signal such as Ctrl-C acts after that.
+    """
+    given = settings._changed() if settings else {}
+    return launch.start(
+        out, Settings, given, Machines(as_device(device), ray, workers), on_progress
+    )
+
+
+@checked
+def read_config(
+    source: str | os.PathLike[str], kind: Kind = Settings, others: Collection[str] = ()
+) -> dict[str, Any]:
+    """Keywords for a kind of settings, and any keys `others`. Paths start at the file's folder."""
+    path = Path(source)
+    with toml_table(path) as table:
+        return settings_in(table, kind, path.parent, others)
+
+
+@contextmanager
+def _learning(settings: ResolvedSettings, start: Start, machines: Machines) -> Iterator[Learner]:
+    task, ancestor, parents = start
+    working: AbstractContextManager[Trainer]
+    if cluster := Cluster.of(machines.ray, machines.workers):
+        working = cluster.trainer(settings, start, machines.device)
+    else:
+        working = nullcontext(Trainer(settings, task, ancestor, machines.device, parents=parents))
+    with working as trainer:
+        yield trainer
+    if trainer.race.is_undecided:
+        warn(
+            f"the run ended after {trainer.generation:,} generations, before its race was decided, "
+            "so no island took over; give it a larger budget, or use race_until"
+        )
+
+
+EVOLUTION = Method("evolve", Settings, _learning)
