@@ -65,7 +65,7 @@ def test_a_run_resumes_only_as_what_it_is(cli, tmp_path):
         ("reinforce --teacher buckets", "'teacher' is not a setting"),
         ("imitate --forced-openers 0.5", "'forced_openers' is not a setting"),
         ("reinforce --forced-openers 2", "forced_openers must be a number from 0.0 to 1.0"),
-        ("reinforce --batch 100000000", "batch must be at most"),
+        ("reinforce --batch 100000000", "batch must be a whole number from 1 to 65536"),
         ("imitate --learning-rate 0", "learning_rate"),
         ("imitate --teacher nobody", "'nobody' is not a file"),
         ("imitate --teacher evolved", "the teacher plays words that are not among the actions"),
@@ -79,9 +79,9 @@ def test_bad_input_is_refused_before_a_folder_is_made(cli, tmp_path, arguments, 
 
 
 def test_the_calls_take_only_their_own_settings(tmp_path):
-    with pytest.raises(nw.InputError, match="evolve takes Settings"):
+    with pytest.raises(nw.InputError, match="settings must be a Settings"):
         nw.evolve(tmp_path, nw.Imitation())
-    with pytest.raises(nw.InputError, match="train takes Imitation or Reinforcement"):
+    with pytest.raises(nw.InputError, match="settings must be .*Imitation"):
         nw.train(tmp_path, nw.Settings())
 
 
