@@ -21,6 +21,7 @@ from neurowordle.cli.report import report_command
 from neurowordle.cli.review import review_command
 from neurowordle.cli.suggest import ASSIST_HELP, SUGGEST_HELP, advice_command
 from neurowordle.cli.train import train_command
+from neurowordle.cli.word_options import with_word_flags
 from neurowordle.system.errors import InputError, InputWarning
 
 DEVICE_FAILED = 1
@@ -58,13 +59,13 @@ app.command("evolve")(evolve_command)
 app.command("train")(train_command)
 app.command("evaluate")(evaluate_command)
 app.command("play")(play_command)
-app.command("bench")(bench_command)
+app.command("bench")(with_word_flags(bench_command, has_weights=False))
 app.command("openers")(openers_command)
 app.command("absurdle")(absurdle_command)
-app.command("suggest", help=SUGGEST_HELP)(advice_command)
-app.command("assist", help=ASSIST_HELP)(advice_command)
-app.command("review")(review_command)
-app.command("report")(report_command)
+app.command("suggest", help=SUGGEST_HELP)(with_word_flags(advice_command))
+app.command("assist", help=ASSIST_HELP)(with_word_flags(advice_command))
+app.command("review")(with_word_flags(review_command))
+app.command("report")(with_word_flags(report_command))
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -8,7 +8,7 @@ from neurowordle.cli.output import note, use_high_contrast
 from neurowordle.network.model import Mask
 from neurowordle.system.device import Device, DeviceChoice, select_device
 
-ANSWERS = Option(metavar="original|nyt|FILE", help="The words that may be the answer.")
+ANSWERS = Option(metavar="original|nyt|wordlebot|FILE", help="The words that may be the answer.")
 GUESSES = Option(metavar="original|nyt|FILE", help="The words that the game accepts as a guess.")
 
 MaskOption = Annotated[

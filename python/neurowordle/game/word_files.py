@@ -186,7 +186,7 @@ class ListReader:
             and column.holds_words
             and not column.has_fixed_labels
             and column.has_letters == chosen.has_letters
-            and (column.length == chosen.length or self.length in map(len, column.cells))
+            and (column.length == chosen.length or any(len(c) == self.length for c in column.cells))
         ]
 
     def _warn_of_strays(self, table: Table, chosen: Column) -> None:

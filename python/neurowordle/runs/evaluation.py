@@ -107,6 +107,8 @@ def input_files(sources: Iterable[object]) -> Iterator[str | Path]:
             yield from (file for file in vars(folder).values() if isinstance(file, Path))
         elif isinstance(source, str | os.PathLike):
             yield from files_of(os.fspath(source))
+            if isinstance(source, WordFile):
+                yield from input_files([source.exclude])
 
 
 def own_answers(folder: RunFolder) -> WordSource:
