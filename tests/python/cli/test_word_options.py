@@ -15,7 +15,7 @@ def files(tmp_path, monkeypatch):
     ("flags", "count"),
     [
         ("--answers pairs.csv --column 1", 2),
-        ("--answers pairs.csv --guesses pairs.csv --column 2", 3),
+        ("--answers pairs.csv --column 2", 3),
         ("--answers pairs.csv --column 2 --exclude past.txt", 2),
         ("--answers mixed.json --length 5", 2),
     ],
