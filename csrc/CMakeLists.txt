@@ -9,7 +9,7 @@ add_folder(common
 target_link_libraries(neurowordle_common PUBLIC Threads::Threads)
 
 add_folder(wordle NEEDS common
-  SOURCES notation.cpp)
+  SOURCES any_word.cpp notation.cpp)
 
 add_folder(model NEEDS wordle
   SOURCES action_filter.cpp)
@@ -17,12 +17,16 @@ add_folder(model NEEDS wordle
 add_folder(solver NEEDS wordle
   SOURCES
     absurdle.cpp
+    boards.cpp
     bound_cache.cpp
     dominance.cpp
     estimate.cpp
     fewest_losses.cpp
+    glance.cpp
+    grouping.cpp
     heuristic.cpp
     lexicon.cpp
+    opener_totals.cpp
     optimal.cpp
     pattern_table.cpp
     position.cpp
@@ -71,6 +75,7 @@ if(SKBUILD)
   find_package(pybind11 CONFIG REQUIRED)
   pybind11_add_module(_native NO_EXTRAS
     bindings/module.cpp
+    bindings/heuristics.cpp
     bindings/model.cpp
     bindings/outcomes.cpp
     bindings/population.cpp

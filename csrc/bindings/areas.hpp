@@ -8,6 +8,7 @@ void init_wordle(pybind11::module_& module);
 void init_model(pybind11::module_& module);
 void init_population(pybind11::module_& module);
 void init_solver(pybind11::module_& module);
+void init_heuristics(pybind11::module_& module);
 void init_outcomes(pybind11::module_& module);
 void init_training(pybind11::module_& module);
 

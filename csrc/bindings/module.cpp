@@ -10,6 +10,7 @@ PYBIND11_MODULE(_native, module) {
   bindings::init_model(module);
   bindings::init_population(module);
   bindings::init_solver(module);
+  bindings::init_heuristics(module);
   bindings::init_outcomes(module);
   bindings::init_training(module);
 }

@@ -1,6 +1,5 @@
 #include "bindings/areas.hpp"
-#include "bindings/board.hpp"
-#include "bindings/conversions.hpp"
+#include "bindings/lexicon.hpp"
 #include "bindings/supervise.hpp"
 #include "common/parallel.hpp"
 #include "solver/estimate.hpp"
@@ -13,38 +12,32 @@ using namespace py::literals;
 using namespace solver;
 
 // A guess, its lost games and its total.
-using Rows = std::vector<std::tuple<Word, int, int>>;
-
-int turns_left(const BoardRows& board, int needed) {
-  const int turns = kMaxTurns - int(board.size());
-  require(turns >= needed, "the board has too few turns left");
-  return turns;
+py::tuple row_of(const Lexicon& lexicon, const AnyWord& guess, Outcome outcome) {
+  return py::make_tuple(guess, number_of(lexicon, outcome.lost), number_of(lexicon, outcome.total));
 }
 
-Rows estimates(const Lexicon& lexicon, const BoardRows& board, const std::vector<Word>& guesses,
-               int threads) {
-  const int turns = turns_left(board, 1);
+py::list estimates(const Lexicon& lexicon, const AnyBoard& board,
+                   const std::vector<AnyWord>& guesses, int threads) {
+  const int turns = turns_left(lexicon, board);
   const auto work = [&](const Stop& stop) {
-    const PatternTable table = PatternTable::of_board(lexicon, to_turns(board), threads);
-    std::vector<int> columns;
-    for (const Word& guess : guesses) columns.push_back(table.column_of(guess));
-    Rows rows;
-    for (const auto [lost, total] :
-         estimate(Position::whole(table, turns), columns, threads, stop)) {
-      rows.emplace_back(guesses[rows.size()], lost, total);
-    }
-    return rows;
+    const PatternTable table = PatternTable::of_board(lexicon, board, threads);
+    return estimate(Position::whole(table, turns), columns_of(table, guesses), threads, stop);
   };
-  return supervise(work, std::nullopt, [] {});
+  py::list rows;
+  for (const Outcome outcome : supervise(work, std::nullopt, [] {})) {
+    rows.append(row_of(lexicon, guesses[rows.size()], outcome));
+  }
+  return rows;
 }
 
 // Those of the guesses that are finished in time. With none given, the best of all.
-Rows fewest_losses(const Lexicon& lexicon, const BoardRows& board, const std::vector<Word>& guesses,
-                   double seconds, int threads) {
-  const int turns = turns_left(board, 2);
+py::list fewest_losses(const Lexicon& lexicon, const AnyBoard& board,
+                       const std::vector<AnyWord>& guesses, double seconds, int threads) {
+  const int turns = turns_left(lexicon, board);
+  require(turns >= 2, "the board has too few turns left");
   std::vector<std::optional<FewestLosses::Choice>> found(std::max<size_t>(guesses.size(), 1));
   const auto work = [&](const Stop& stop) {
-    const PatternTable table = PatternTable::of_board(lexicon, to_turns(board), threads);
+    const PatternTable table = PatternTable::of_board(lexicon, board, threads);
     const Position position = Position::whole(table, turns);
     FewestLosses search(lexicon, stop);
     parallel_for(int(found.size()), threads, [&](int index, int) {
@@ -52,17 +45,17 @@ Rows fewest_losses(const Lexicon& lexicon, const BoardRows& board, const std::ve
         if (guesses.empty()) {
           found[index] = search.best_guess(position);
         } else {
-          const Word& word = guesses[index];
-          found[index] = {word, search.of_guess(position, table.column_of(word))};
+          const int column = table.column_of(guesses[index]);
+          found[index] = {table.id(column), search.of_guess(position, column)};
         }
       } catch (const Stopped&) {
       }
     });
   };
   supervise(work, seconds, [] {});
-  Rows rows;
+  py::list rows;
   for (const auto& choice : found) {
-    if (choice) rows.emplace_back(choice->word, choice->outcome.lost, choice->outcome.total);
+    if (choice) rows.append(row_of(lexicon, lexicon.word(choice->id), choice->outcome));
   }
   return rows;
 }

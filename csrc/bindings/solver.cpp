@@ -1,9 +1,8 @@
 #include "bindings/areas.hpp"
-#include "bindings/board.hpp"
-#include "bindings/conversions.hpp"
+#include "bindings/lexicon.hpp"
 #include "bindings/supervise.hpp"
 #include "solver/absurdle.hpp"
-#include "solver/heuristic.hpp"
+#include "solver/opener_totals.hpp"
 #include "solver/optimal.hpp"
 
 namespace neurowordle::bindings {
@@ -12,92 +11,73 @@ namespace {
 using namespace py::literals;
 using namespace solver;
 
-Measure parse_measure(std::string_view name) {
-  if (name == "minimax") return Measure::kMinimax;
-  if (name == "letters") return Measure::kLetters;
-  if (name == "weighted") return Measure::kWeighted;
-  if (name == "buckets") return Measure::kBuckets;
-  if (name == "entropy") return Measure::kEntropy;
-  refuse("'", name, "' is not a heuristic");
+Lexicon make_lexicon(std::vector<AnyWord> answers, std::vector<AnyWord> guesses, Mask mask,
+                     int turns, std::vector<double> weights, const std::string& simd) {
+  const Mode mode = mask == Mask::kRepeat ? Mode::kNormal
+                    : mask == Mask::kHard ? Mode::kHard
+                                          : Mode::kConsistent;
+  return {{std::move(answers), std::move(guesses), mode, turns, std::move(weights)}, simd};
 }
 
-Heuristic make_heuristic(std::string_view name, bool prefer_candidates, int grey, int yellow,
-                         int green) {
-  return {parse_measure(name),
-          prefer_candidates ? Ties::kCandidate : Ties::kListed,
-          {grey, yellow, green}};
+py::object total_of(const Lexicon& lexicon, Cost cost) {
+  return cost < kUnwinnable ? number_of(lexicon, cost) : py::none();
 }
 
-py::list to_python(const Strategy& games) {
-  py::list pairs;
-  for (const Game& game : games) {
-    pairs.append(py::make_tuple(game.answer, py::tuple(py::cast(game.guesses))));
+// (word, total, exact) for each opener whose search has ended.
+py::list results_of(const Lexicon& lexicon, std::span<const OpenerResult> openers) {
+  py::list results;
+  for (const auto& [id, cost] : openers) {
+    if (!cost) continue;
+    results.append(py::make_tuple(lexicon.word(id), total_of(lexicon, cost->value), cost->exact));
   }
-  return pairs;
+  return results;
 }
 
-std::vector<std::tuple<Word, double, bool>> rank(const Heuristic& heuristic, const Lexicon& lexicon,
-                                                 const BoardRows& board, size_t top, int threads) {
-  const py::gil_scoped_release released;
-  const PatternTable table = PatternTable::of_board(lexicon, to_turns(board), threads);
-  std::vector<std::tuple<Word, double, bool>> ranking;
-  for (const RankedGuess& guess : heuristic.rank(Position::whole(table, 1), threads)) {
-    if (ranking.size() < top) ranking.emplace_back(guess.word, guess.score, guess.is_candidate);
-  }
-  return ranking;
-}
-
-Word choose(const Heuristic& heuristic, const Lexicon& lexicon, const BoardRows& board,
-            int threads) {
-  const py::gil_scoped_release released;
-  const PatternTable table = PatternTable::of_board(lexicon, to_turns(board), threads);
-  return table.word(heuristic.choose(Position::whole(table, 1), threads));
-}
-
-py::list play(const Heuristic& heuristic, const Lexicon& lexicon, const BoardRows& board,
-              std::optional<Word> opener, int threads) {
-  require(board.size() < kMaxTurns, "the board is full: no turn remains");
-  const auto work = [&](const Stop& stop) {
-    const PatternTable table = PatternTable::of_board(lexicon, to_turns(board), threads);
-    const std::optional<int> column =
-        opener ? std::optional(table.column_of(*opener)) : std::nullopt;
-    return heuristic.play(Position::whole(table, kMaxTurns - int(board.size())), column, threads,
-                          stop);
-  };
-  return to_python(supervise(work, std::nullopt, [] {}));
-}
-
-py::tuple optimal(const Lexicon& lexicon, const BoardRows& board, std::vector<Word> openers,
+py::tuple optimal(const Lexicon& lexicon, AnyBoard board, std::vector<AnyWord> openers,
                   int most_promising, bool prove_each, std::optional<double> seconds,
                   size_t cache_bytes, int threads, const py::function& on_progress) {
-  OptimalSearch search(lexicon, {to_turns(board), std::move(openers), most_promising, prove_each,
+  OptimalSearch search(lexicon, {std::move(board), std::move(openers), most_promising, prove_each,
                                  seconds.has_value(), cache_bytes, threads});
   const auto report = [&] {
-    const OptimalProgress now = search.progress();
-    on_progress(now.openers_done, now.openers, now.best_opener,
-                now.best_opener ? std::optional(now.best_total) : std::nullopt);
+    const auto [done, count, best, total] = search.progress();
+    on_progress(done, count, best ? py::cast(lexicon.word(*best)) : py::none(),
+                total_of(lexicon, best ? total : kUnwinnable));
   };
   const OptimalResult result =
       supervise([&](const Stop& stop) { return search.run(stop); }, seconds, report);
   report();
-
-  py::list covered;
-  for (const auto& [word, cost] : result.openers) {
-    if (!cost) continue;
-    const auto total = cost->value < kUnwinnable ? std::optional(cost->value) : std::nullopt;
-    covered.append(py::make_tuple(word, total, cost->exact));
-  }
-  return py::make_tuple(to_python(result.games), covered, result.finished,
-                        result.finished && result.covers_every_guess);
+  return py::make_tuple(games_of(lexicon, result.games), results_of(lexicon, result.openers),
+                        result.finished, result.finished && result.covers_every_guess,
+                        total_of(lexicon, result.lower_bound));
 }
 
-std::pair<std::vector<Word>, bool> shortest_win(const Lexicon& lexicon, const BoardRows& board,
-                                                std::optional<double> seconds, int threads) {
+// on_results is called ten times a second and at the end, with what has ended since the last call.
+void find_totals(OpenerTotals& totals, const std::vector<AnyWord>& openers,
+                 std::optional<double> seconds, const py::function& on_results) {
+  const auto report = [&] { on_results(results_of(totals.lexicon(), totals.take_results())); };
+  supervise([&](const Stop& stop) { totals.find(openers, stop); }, seconds, report);
+  report();
+}
+
+py::tuple promising_openers(const Lexicon& lexicon, int threads) {
+  std::vector<Index> ids;
+  {
+    const py::gil_scoped_release released;
+    const PatternTable table = PatternTable::of_board(lexicon, {}, threads);
+    for (const int column : by_promise(Position::whole(table, lexicon.turns()), threads)) {
+      ids.push_back(table.id(column));
+    }
+  }
+  return words_of(lexicon, ids);
+}
+
+py::tuple shortest_win(const Lexicon& lexicon, const AnyBoard& board, std::optional<double> seconds,
+                       int threads) {
   const auto work = [&](const Stop& stop) {
-    return shortest_absurdle_win(PatternTable::of_board(lexicon, to_turns(board), threads), stop);
+    return shortest_absurdle_win(PatternTable::of_board(lexicon, board, threads), stop);
   };
   const AbsurdleWin win = supervise(work, seconds, [] {});
-  return {win.guesses, win.proven};
+  return py::make_tuple(words_of(lexicon, win.guesses), win.proven);
 }
 
 Array<uint8_t> pattern_table(const std::vector<Word>& guesses, const std::vector<Word>& answers,
@@ -114,25 +94,26 @@ Array<uint8_t> pattern_table(const std::vector<Word>& guesses, const std::vector
 }  // namespace
 
 void init_solver(py::module_& module) {
-  py::class_<Lexicon>(module, "Lexicon")
-      .def(py::init<std::vector<Word>, std::vector<Word>, bool, const std::string&>(), "answers"_a,
-           "guesses"_a, "hard"_a, "simd"_a);
+  module.attr("MOST_LETTERS") = kMostLetters;
+  module.attr("MOST_TURNS") = kMostTurns;
 
-  py::class_<Heuristic>(module, "Heuristic")
-      .def(py::init(&make_heuristic), "name"_a, "prefer_candidates"_a, "grey"_a, "yellow"_a,
-           "green"_a)
-      .def("rank", rank, "lexicon"_a, "board"_a, "top"_a, "threads"_a)
-      .def("choose", choose, "lexicon"_a, "board"_a, "threads"_a)
-      .def("play", play, "lexicon"_a, "board"_a, "opener"_a, "threads"_a);
+  py::class_<Lexicon>(module, "Lexicon")
+      .def(py::init(&make_lexicon), "answers"_a, "guesses"_a, "mask"_a, "turns"_a, "weights"_a,
+           "simd"_a);
+  py::class_<OpenerTotals>(module, "OpenerTotals")
+      .def(py::init<const Lexicon&, size_t, int>(), "lexicon"_a, "cache_bytes"_a, "threads"_a,
+           py::keep_alive<1, 2>())
+      .def("find", find_totals, "openers"_a, "seconds"_a, "on_results"_a);
 
   module.def("optimal", optimal, "lexicon"_a, "board"_a, "openers"_a, "most_promising"_a,
              "prove_each"_a, "seconds"_a, "cache_bytes"_a, "threads"_a, "on_progress"_a);
+  module.def("promising_openers", promising_openers, "lexicon"_a, "threads"_a);
   module.def("shortest_absurdle_win", shortest_win, "lexicon"_a, "board"_a, "seconds"_a,
              "threads"_a);
   module.def(
       "adversary_reply",
-      [](const Word& guess, const std::vector<Word>& remaining) {
-        return adversary_reply(guess, remaining);
+      [](const AnyWord& guess, const std::vector<AnyWord>& remaining) {
+        return format_tiles(adversary_reply(guess, remaining));
       },
       "guess"_a, "remaining"_a);
   module.def("pattern_table", pattern_table, "guesses"_a, "answers"_a, "threads"_a, "simd"_a);

@@ -1,3 +1,4 @@
+#include "bindings/any_word.hpp"
 #include "bindings/areas.hpp"
 #include "bindings/board.hpp"
 #include "bindings/conversions.hpp"
@@ -14,10 +15,10 @@ Tiles play(WordleGrid& grid, const Word& guess) {
 }
 
 // The words that keep a rule on every row of the board.
-template <bool (*Rule)(const Word&, const Turn&)>
-std::vector<Word> words_that_keep(const BoardRows& board, std::vector<Word> words) {
-  for (const Turn& turn : to_turns(board)) {
-    std::erase_if(words, [&](const Word& word) { return !Rule(word, turn); });
+template <bool (*Rule)(const AnyWord&, const AnyTurn&)>
+std::vector<AnyWord> words_that_keep(const AnyBoard& board, std::vector<AnyWord> words) {
+  for (const AnyTurn& turn : board) {
+    std::erase_if(words, [&](const AnyWord& word) { return !Rule(word, turn); });
   }
   return words;
 }
@@ -52,11 +53,16 @@ void init_wordle(py::module_& module) {
       },
       "pattern"_a, "The tiles that a pattern number, from 0 to 242, stands for.");
   module.def(
-      "feedback", [](const Word& guess, const Word& answer) { return feedback(guess, answer); },
+      "feedback",
+      [](const AnyWord& guess, const AnyWord& answer) {
+        return format_tiles(feedback(guess, answer));
+      },
       "guess"_a, "answer"_a, "The tiles that the game shows, as `g y b`.");
   module.def(
       "with_overflow",
-      [](const Word& guess, Tiles tiles) { return format_tiles_with_overflow({guess, tiles}); },
+      [](const py::str& guess, const py::str& tiles) {
+        return format_tiles_with_overflow(py::make_tuple(guess, tiles).cast<AnyTurn>());
+      },
       "guess"_a, "tiles"_a, "The same tiles as `M o _ .`: green, yellow, absent, overflow.");
   module.def("consistent_words", words_that_keep<is_consistent>, "board"_a, "words"_a);
   module.def("hard_mode_words", words_that_keep<is_legal_in_hard_mode>, "board"_a, "words"_a);

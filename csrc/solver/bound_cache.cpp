@@ -25,13 +25,15 @@ BoundCache::BoundCache(const Lexicon& lexicon, size_t most_bytes)
 }
 
 Fingerprint BoundCache::fingerprint(const Position& position) const {
-  Fingerprint sum{marks_[kTurnsMark].low * position.turns,
-                  marks_[kTurnsMark].high * position.turns};
+  const int turns = std::min(position.turns, position.size());  // no game needs more
+  Fingerprint sum{marks_[kTurnsMark].low * turns, marks_[kTurnsMark].high * turns};
   const auto add = [&](int mark) {
     sum.low += marks_[mark].low;
     sum.high += marks_[mark].high;
   };
-  position.demands.for_each([&](Feature feature) { add(kFirstFeatureMark + feature.index); });
+  const auto add_demand = [&](Demand demand) { add(kFirstFeatureMark + demand.feature.index); };
+  for (const Demand demand : position.table->clues().demands) add_demand(demand);
+  position.for_each_new_demand(add_demand);
   for (const int row : position.rows) add(kFirstWordMark + position.table->id(row));
   return sum;
 }
@@ -40,7 +42,8 @@ std::optional<Bound> BoundCache::find(const Fingerprint& key) {
   Shard& shard = shards_[key.high % kShards];
   const std::lock_guard lock(shard.mutex);
   const Entry* entry = shard.slot_for(key);
-  return entry && entry->bound.value > 0 ? std::optional(entry->bound) : std::nullopt;
+  if (!entry || entry->value == 0) return std::nullopt;
+  return Bound{entry->value, bool(entry->exact)};
 }
 
 void BoundCache::store(const Fingerprint& key, Bound bound) {
@@ -51,10 +54,10 @@ void BoundCache::store(const Fingerprint& key, Bound bound) {
     shard.grow(std::min(2 * shard.entries.size(), most_entries_));
   }
   if (!entry) {
-    const auto worth = [](const Entry& way) { return way.bound.value; };
-    *std::ranges::min_element(shard.ways_of(key), {}, worth) = {key, bound};
-  } else if (bound.exact || bound.value > entry->bound.value) {
-    *entry = {key, bound};
+    const auto worth = [](const Entry& way) { return Cost(way.value); };
+    *std::ranges::min_element(shard.ways_of(key), {}, worth) = {key, bound.value, bound.exact};
+  } else if (bound.exact || bound.value > entry->value) {
+    *entry = {key, bound.value, bound.exact};
   }
 }
 
@@ -74,14 +77,14 @@ std::span<BoundCache::Entry> BoundCache::Shard::ways_of(const Fingerprint& key) 
 
 BoundCache::Entry* BoundCache::Shard::slot_for(const Fingerprint& key) {
   for (Entry& entry : ways_of(key)) {
-    if (entry.bound.value == 0 || entry.key == key) return &entry;
+    if (entry.value == 0 || entry.key == key) return &entry;
   }
   return nullptr;
 }
 
 void BoundCache::Shard::grow(size_t size) {
   for (const Entry& entry : std::exchange(entries, std::vector<Entry>(size))) {
-    if (entry.bound.value == 0) continue;
+    if (entry.value == 0) continue;
     if (Entry* slot = slot_for(entry.key)) *slot = entry;
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <mutex>
 
 #include "solver/position.hpp"
@@ -8,7 +9,7 @@ namespace neurowordle::solver {
 
 // What is known of a cost: that it is at least `value`, or exactly that.
 struct Bound {
-  int value;
+  Cost value;
   bool exact;
 };
 
@@ -21,8 +22,8 @@ struct Fingerprint {
   bool operator==(const Fingerprint&) const = default;
 };
 
-// The bounds found so far, shared by threads. It grows as it fills, up to a limit, and from then on
-// a new bound replaces a small one, which is quick to find again.
+// The bounds found so far in one game, shared by threads. It grows as it fills, up to a limit, and
+// from then on a new bound replaces a small one, which is quick to find again.
 class BoundCache {
  public:
   BoundCache(const Lexicon& lexicon, size_t most_bytes);
@@ -38,7 +39,8 @@ class BoundCache {
 
   struct Entry {
     Fingerprint key;
-    Bound bound{};  // 0 in an empty slot
+    Cost value : 63 = 0;  // 0 in an empty slot
+    uint64_t exact : 1 = 0;
   };
 
   struct alignas(64) Shard {

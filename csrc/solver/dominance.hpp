@@ -14,6 +14,9 @@ namespace neurowordle::solver {
 // In hard mode, to learn more is also to be bound more. There a guess is dropped only if another
 // has exactly the same features, among those that any candidate has. The two then show the same,
 // demand the same, and are legal on the same boards.
-PatternTable without_dominated_guesses(const Position& position, std::span<const uint8_t> reaches);
+//
+// In the consistent mode even a letter that no candidate has binds later guesses, so none is
+// dropped.
+PatternTable without_dominated_guesses(const Position& position, std::span<const Reach> reaches);
 
 }  // namespace neurowordle::solver

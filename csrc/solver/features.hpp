@@ -1,65 +1,38 @@
-// A word as a set of ten facts: "position p holds this letter" and "this letter occurs more than c
-// times". The tiles of a guess show exactly which of its facts the answer shares, and hard mode
-// demands that later guesses share them too. That turns many questions into set algebra.
+// A word as a set of facts, two for each letter: "position p holds this letter" and "this letter
+// occurs more than c times". The tiles of a guess show exactly which of its facts the answer
+// shares. Hard mode demands that later guesses share those too, and the consistent mode that they
+// also lack the others. That turns many questions into set algebra.
 #pragma once
 
-#include <array>
-#include <bit>
-
-#include "wordle/word.hpp"
+#include "wordle/any_word.hpp"
 
 namespace neurowordle::solver {
 
-// Feature 64 p + letter is a placed letter, and 64 c + 32 + letter is a count above c.
-constexpr int kFeatureCount = 64 * kWordLength;
-constexpr int kFeaturesPerWord = 2 * kWordLength;
+constexpr int kMostLetters = 64;  // in an alphabet; a Letter is a place in it
+constexpr int kMostFeaturesPerWord = 2 * kLongestWord;
+constexpr int kFeatureCount = kMostFeaturesPerWord * kMostLetters;
 
 struct Feature {
-  int index;
+  uint16_t index;
 
-  NW_INLINE bool is_placed() const { return index % 64 < 32; }
-  NW_INLINE Letter letter() const { return Letter(index % 32); }
-  NW_INLINE int position() const { return index / 64; }
-  NW_INLINE int copies() const { return index / 64 + 1; }
+  NW_INLINE static Feature placed(Letter letter, int position) {
+    return {uint16_t(position * kMostLetters + letter)};
+  }
+  NW_INLINE static Feature more_than(Letter letter, int copies) {
+    return placed(letter, kLongestWord + copies);
+  }
+
+  NW_INLINE bool is_placed() const { return index < kLongestWord * kMostLetters; }
+  NW_INLINE Letter letter() const { return Letter(index % kMostLetters); }
+  NW_INLINE int position() const { return index / kMostLetters; }
+  NW_INLINE int copies() const { return index / kMostLetters - kLongestWord + 1; }
+  NW_INLINE bool operator==(const Feature& other) const { return index == other.index; }
 };
 
-struct Features {
-  std::array<uint64_t, kWordLength> bits{};
-
-  static Features of(const Word& word) {
-    Features features;
-    int copies[kAlphabetSize] = {};
-    for (int position = 0; position < kWordLength; ++position) {
-      const Letter letter = word[position];
-      features.bits[position] |= uint64_t(1) << letter;
-      features.bits[copies[letter]++] |= uint64_t(1) << (32 + letter);
-    }
-    return features;
-  }
-
-  template <typename Visit>
-  void for_each(const Visit& visit) const {
-    for (int part = 0; part < kWordLength; ++part) {
-      for (uint64_t left = bits[part]; left; left &= left - 1) {
-        visit(Feature{64 * part + std::countr_zero(left)});
-      }
-    }
-  }
-
-  bool operator==(const Features&) const = default;
-
-  friend Features operator|(Features a, const Features& b) {
-    for (int part = 0; part < kWordLength; ++part) a.bits[part] |= b.bits[part];
-    return a;
-  }
-  friend Features operator&(Features a, const Features& b) {
-    for (int part = 0; part < kWordLength; ++part) a.bits[part] &= b.bits[part];
-    return a;
-  }
-  friend Features operator-(Features a, const Features& b) {
-    for (int part = 0; part < kWordLength; ++part) a.bits[part] &= ~b.bits[part];
-    return a;
-  }
+// That a guess must have a feature, or must lack it.
+struct Demand {
+  Feature feature;
+  bool is_present;
 };
 
 }  // namespace neurowordle::solver

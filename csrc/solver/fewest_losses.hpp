@@ -11,7 +11,7 @@ namespace neurowordle::solver {
 class FewestLosses {
  public:
   struct Choice {
-    Word word;
+    Index id;
     Outcome outcome;
   };
 
@@ -25,6 +25,7 @@ class FewestLosses {
   Outcome of_guess(const Position& position, int column, Outcome limit);
   Outcome of_position(const Position& position);
 
+  BoundCache cache_;
   Search search_;
   const Stop& stop_;
 };

@@ -25,8 +25,7 @@ std::vector<RankedGuess> Heuristic::rank(const Position& position, int threads) 
   std::ranges::sort(order);
   std::vector<RankedGuess> ranking;
   for (const auto& [standing, column] : order) {
-    ranking.push_back({position.table->word(column),
-                       score_of(penalty[column], measure, position.size()),
+    ranking.push_back({position.table->id(column), score_of(penalty[column], measure, position),
                        position.is_candidate(column)});
   }
   return ranking;
@@ -34,7 +33,7 @@ std::vector<RankedGuess> Heuristic::rank(const Position& position, int threads) 
 
 int Heuristic::choose(const Position& position, int threads) const {
   int best = position.rows.front();
-  if (position.size() <= 2) return best;
+  if (2 * position.heaviest() >= position.weight()) return best;
   const std::vector<int64_t> penalty = penalties(position, measure, points, threads);
   Standing best_standing = standing_of(position, best, penalty[best], ties);
   for (int column = 0; column < int(penalty.size()); ++column) {

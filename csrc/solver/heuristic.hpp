@@ -11,7 +11,7 @@ namespace neurowordle::solver {
 enum class Ties { kCandidate, kListed };
 
 struct RankedGuess {
-  Word word;
+  Index id;
   double score;
   bool is_candidate;
 };
@@ -25,7 +25,8 @@ struct Heuristic {
   // Every guess, best first. Those that can tell nothing come last, whatever their score.
   std::vector<RankedGuess> rank(const Position& position, int threads) const;
 
-  // The column of the best guess, or of the first candidate if there are only one or two.
+  // The column of the best guess, or of the heaviest candidate if it has half the weight or more.
+  // Without weights, that is the first of one or two.
   int choose(const Position& position, int threads) const;
 
   Strategy play(const Position& start, std::optional<int> opener, int threads,

@@ -1,178 +1,162 @@
 // Compiled once for each SIMD level, into the namespace that NEUROWORDLE_SIMD names. It calls only
 // functions that are always inlined: any other could reach a processor that can't run it.
 //
-// A lane is a guess, and a loop walks over the candidates. Few candidates are compared in pairs,
-// which needs no scatter. Many would make too many pairs, so they go into a table by pattern.
+// A lane is a guess, and a loop walks over the candidates.
 #include "solver/kernels.hpp"
 
-#include "solver/simd.hpp"
-#include "wordle/tiles.hpp"
+#include "solver/reach_kernels.hpp"
 
 namespace neurowordle::solver::NEUROWORDLE_SIMD {
 namespace {
 
-constexpr int kMostInPairs = 96;
-constexpr int kTile = 4;  // candidates that share one load of an earlier candidate
-
-NW_INLINE const uint8_t* row_of(const PatternRows& patterns, int candidate) {
-  return patterns.table + size_t(patterns.rows[candidate]) * patterns.width;
-}
-
 NW_INLINE Bytes letters_at(const GuessLetters& guesses, int position, int column) {
-  return load(guesses.planes + position * guesses.width + column);
+  return load(guesses.letters + position * guesses.width + column);
 }
 
-// The same counting as neurowordle::feedback, against which it is tested on every pair.
-void feedback(GuessLetters guesses, Word answer, uint8_t* patterns) {
-  Bytes hidden[kWordLength];
-  for (int p = 0; p < kWordLength; ++p) hidden[p] = broadcast(answer[p]);
+// The same counting as neurowordle::tile_at, against which it is tested on every pair. If the
+// length is known to be `Capacity`, the loops unroll and the letters stay in registers.
+template <int Capacity>
+NW_INLINE void feedback_of_length(const GuessLetters& guesses, int length, const Letter* answer,
+                                  uint8_t* patterns) {
+  const Bytes no_letter = broadcast(kMostLetters);
+  Bytes hidden[Capacity];
+  for (int p = 0; p < length; ++p) hidden[p] = broadcast(answer[p]);
   for (int column = 0; column < guesses.width; column += kLanes) {
-    Bytes guess[kWordLength], unmatched[kWordLength], claiming[kWordLength];
-#pragma GCC unroll 5
-    for (int p = 0; p < kWordLength; ++p) {
+    Bytes guess[Capacity], unmatched[Capacity], claiming[Capacity];
+    for (int p = 0; p < length; ++p) {
       guess[p] = letters_at(guesses, p, column);
-      unmatched[p] = guess[p] == hidden[p] ? broadcast(kAlphabetSize) : hidden[p];
-      claiming[p] = guess[p] == hidden[p] ? broadcast(kAlphabetSize) : guess[p];
+      unmatched[p] = guess[p] == hidden[p] ? no_letter : hidden[p];
+      claiming[p] = guess[p] == hidden[p] ? no_letter : guess[p];
     }
     Bytes pattern{};
 #pragma GCC unroll 5
-    for (int p = kWordLength - 1; p >= 0; --p) {
+    for (int p = length - 1; p >= 0; --p) {
       Bytes copies{}, claimed{};
-#pragma GCC unroll 5
-      for (int other = 0; other < kWordLength; ++other) {
+      for (int other = 0; other < length; ++other) {
         if (other != p) copies = count_equal(copies, guess[p], unmatched[other]);
         if (other < p) claimed = count_equal(claimed, guess[p], claiming[other]);
       }
       const Bytes missed =
           copies > claimed ? broadcast(int(Tile::kYellow)) : broadcast(int(Tile::kGrey));
       pattern = pattern + pattern + pattern + (guess[p] == hidden[p] ? Bytes{} : missed);
+      if (p % kTilesPerPlane != 0) continue;
+      store(pattern, patterns + p / kTilesPerPlane * guesses.width + column);
+      pattern = Bytes{};
     }
-    store(pattern, patterns + column);
   }
 }
 
-int find_holders(GuessLetters guesses, const Feature* features, int count, Index* columns) {
+void feedback(GuessLetters guesses, const Letter* answer, uint8_t* patterns) {
+  if (guesses.length == kWordLength) {
+    feedback_of_length<kWordLength>(guesses, kWordLength, answer, patterns);
+  } else {
+    feedback_of_length<kLongestWord>(guesses, guesses.length, answer, patterns);
+  }
+}
+
+NW_INLINE int append_lanes(uint64_t lanes, int column, Index* columns, int found) {
+  for (; lanes; lanes &= lanes - 1) columns[found++] = Index(column + __builtin_ctzll(lanes));
+  return found;
+}
+
+int find_legal(GuessLetters guesses, const Demand* demands, int count, Index* columns) {
   int found = 0;
   for (int column = 0; column < guesses.width; column += kLanes) {
     uint64_t lanes = ~uint64_t(0) >> (64 - kLanes);
-    for (const Feature* feature = features; lanes && feature < features + count; ++feature) {
+    for (const Demand* demand = demands; lanes && demand < demands + count; ++demand) {
+      const Feature feature = demand->feature;
+      const int first = feature.is_placed() ? feature.position() : 0;
+      const int last = feature.is_placed() ? first + 1 : guesses.length;
       Bytes copies{};
-      for (int p = 0; p < kWordLength; ++p) {
-        if (feature->is_placed() && p != feature->position()) continue;
-        copies = count_equal(copies, letters_at(guesses, p, column), broadcast(feature->letter()));
+      for (int p = first; p < last; ++p) {
+        copies = count_equal(copies, letters_at(guesses, p, column), broadcast(feature.letter()));
       }
-      lanes &= lanes_above(copies, broadcast(feature->is_placed() ? 0 : feature->copies() - 1));
+      const uint64_t holders =
+          lanes_above(copies, broadcast(feature.is_placed() ? 0 : feature.copies() - 1));
+      lanes &= demand->is_present ? holders : ~holders;
     }
-    for (; lanes; lanes &= lanes - 1) columns[found++] = Index(column + __builtin_ctzll(lanes));
+    found = append_lanes(lanes, column, columns, found);
   }
   return found;
 }
 
-// Counts the candidates that differ from all before them. It gives up, with a result of at most
-// `beaten`, once no lane can get above that.
-NW_INLINE Bytes reach_by_pairs(const PatternRows& patterns, int column, int beaten) {
-  Bytes earlier[kMostInPairs];
-  Bytes distinct{}, lowest = broadcast(kPatternCount);
-  int next = 0;
-  for (; next < patterns.count % kTile; ++next) {
-    const Bytes pattern = earlier[next] = load(row_of(patterns, next) + column);
-    Bytes is_new = broadcast(1);
-    for (int before = 0; before < next; ++before) is_new = min(is_new, pattern ^ earlier[before]);
-    distinct += is_new;
-    lowest = min(lowest, pattern);
-  }
-  for (; next < patterns.count; next += kTile) {
-    const int needed = beaten - (patterns.count - next) - 1;
-    if (needed > 0 && !lanes_above(distinct, broadcast(needed))) return Bytes{};
-    Bytes tile[kTile], is_new[kTile];
-#pragma GCC unroll 4
-    for (int i = 0; i < kTile; ++i) {
-      tile[i] = earlier[next + i] = load(row_of(patterns, next + i) + column);
-      lowest = min(lowest, tile[i]);
-      is_new[i] = broadcast(1);
-      for (int before = 0; before < i; ++before) is_new[i] = min(is_new[i], tile[i] ^ tile[before]);
+void reach(PatternRows patterns, int first, int last, Reach needed, Reach* reaches) {
+  with_reach_method(patterns, [=](auto method) {
+    for (int column = first; column < last; column += kLanes) {
+      method.of(patterns, column, needed - 1).write(reaches + column);
     }
-    for (int before = 0; before < next; ++before) {
-#pragma GCC unroll 4
-      for (int i = 0; i < kTile; ++i) is_new[i] = min(is_new[i], tile[i] ^ earlier[before]);
+  });
+}
+
+Reach highest_reach(PatternRows patterns, Reach ceiling) {
+  return with_reach_method(patterns, [=](auto method) {
+    Reach highest = 0;
+    for (int column = 0; column < patterns.width && highest < ceiling; column += kLanes) {
+      highest = method.of(patterns, column, highest).highest(highest);
     }
-    for (int i = 0; i < kTile; ++i) distinct += is_new[i];
-  }
-  return count_equal(distinct, lowest, Bytes{});
+    return highest;
+  });
 }
 
-// Each lane has a set of 243 bits, spread over 31 registers.
-NW_INLINE Bytes reach_by_bits(const PatternRows& patterns, int column) {
-  constexpr int kPlanes = ceil_div(kPatternCount, 8);
-  Bytes seen[kPlanes] = {};
-  for (int candidate = 0; candidate < patterns.count; ++candidate) {
-    const Bytes pattern = load(row_of(patterns, candidate) + column);
-    if (candidate + 8 < patterns.count)
-      __builtin_prefetch(row_of(patterns, candidate + 8) + column);
-    Bytes bit = (pattern & 1) + 1;
-    bit = (pattern & 2) != 0 ? bit << 2 : bit;
-    bit = (pattern & 4) != 0 ? bit << 4 : bit;
-    Bytes plane = pattern >> 3;
-#pragma GCC unroll 31
-    for (int i = 0; i < kPlanes; ++i, plane -= 1) seen[i] |= plane == 0 ? bit : Bytes{};
+Reach highest(const Reach* reaches, int width) {
+  Reach most = 0;
+  for (int column = 0; column < width; ++column) {
+    most = reaches[column] > most ? reaches[column] : most;
   }
-  Bytes reach = seen[0] & 1;  // all green
-  for (const Bytes bits : seen) reach += count_bits(bits);
-  return reach;
+  return most;
 }
 
-NW_INLINE Bytes reach_at(const PatternRows& patterns, int column, int beaten) {
-  return patterns.count <= kMostInPairs ? reach_by_pairs(patterns, column, beaten)
-                                        : reach_by_bits(patterns, column);
-}
-
-void reach(PatternRows patterns, int first, int last, uint8_t* reaches) {
-  for (int column = first; column < last; column += kLanes) {
-    store(reach_at(patterns, column, 0), reaches + column);
+int find_contenders(const Reach* reaches, int width, Reach needed, Index* columns) {
+  int found = 0;
+  for (int column = 0; column < width; column += kIntLanes) {
+    Ints loaded;
+    memcpy(&loaded, reaches + column, sizeof loaded);
+    found = append_lanes(lanes_above(loaded, Ints{} + (needed - 1)), column, columns, found);
   }
-}
-
-int highest_reach(PatternRows patterns, int ceiling) {
-  int highest = 0;
-  for (int column = 0; column < patterns.width && highest < ceiling; column += kLanes) {
-    const Bytes reaches = reach_at(patterns, column, highest);
-    while (lanes_above(reaches, broadcast(highest))) ++highest;
-  }
-  return highest;
+  return found;
 }
 
 // Calls visit(lane, i) for each candidate and lane, where the candidate is the i-th of its bucket.
+// For one plane.
 template <typename Visit>
 NW_INLINE void visit_by_table(const PatternRows& patterns, int column, const Visit& visit) {
   uint16_t sizes[kPatternCount][kLanes] = {};
   for (int candidate = 0; candidate < patterns.count; ++candidate) {
     const uint8_t* row = row_of(patterns, candidate) + column;
-    if (candidate + 8 < patterns.count)
-      __builtin_prefetch(row_of(patterns, candidate + 8) + column);
+    prefetch_ahead(patterns, candidate, column);
     for (int lane = 0; lane < kLanes; ++lane) visit(lane, sizes[row[lane]][lane]++);
   }
 }
 
-// The same, a register at a time: visit(i).
-template <typename Visit>
-NW_INLINE void visit_by_pairs(const PatternRows& patterns, int column, const Visit& visit) {
-  Bytes earlier[kMostInPairs];
+// Writes places[candidate]: how many earlier candidates share its bucket.
+template <int Planes>
+NW_INLINE void find_places(const PatternRows& patterns, int column, Bytes* places) {
+  PatternLanes<Planes> earlier[kMostInPairs<Planes>];
   for (int next = 0; next < patterns.count; ++next) {
-    const Bytes pattern = earlier[next] = load(row_of(patterns, next) + column);
+    const auto own = earlier[next] = PatternLanes<Planes>::of(patterns, next, column);
     Bytes equal{};
-    for (int before = 0; before < next; ++before) {
-      equal = count_equal(equal, pattern, earlier[before]);
-    }
-    visit(equal);
+    for (int before = 0; before < next; ++before)
+      equal = own.count_if_equal(equal, earlier[before]);
+    places[next] = equal;
   }
 }
 
+// Returns false, and does nothing, if the candidates are too many to compare in pairs.
+bool find_places_by_pairs(const PatternRows& patterns, int column, Bytes* places) {
+  if (patterns.planes == 1 && patterns.count > kMostInPairs<1>) return false;
+  if (patterns.planes == 1) find_places<1>(patterns, column, places);
+  if (patterns.planes == 2) find_places<2>(patterns, column, places);
+  if (patterns.planes == 3) find_places<3>(patterns, column, places);
+  return true;
+}
+
 void largest_bucket(PatternRows patterns, int first, int last, int64_t* sizes) {
+  Bytes places[kMostWithSeveralPlanes];
   for (int column = first; column < last; column += kLanes) {
     int most[kLanes] = {};
-    if (patterns.count <= kMostInPairs) {
+    if (find_places_by_pairs(patterns, column, places)) {
       Bytes highest{};
-      visit_by_pairs(patterns, column, [&](Bytes places) { highest = max(highest, places); });
+      for (int i = 0; i < patterns.count; ++i) highest = max(highest, places[i]);
       for (int lane = 0; lane < kLanes; ++lane) most[lane] = highest[lane];
     } else {
       visit_by_table(patterns, column, [&](int lane, int place) {
@@ -184,12 +168,13 @@ void largest_bucket(PatternRows patterns, int first, int last, int64_t* sizes) {
 }
 
 void sum_steps(PatternRows patterns, const int64_t* steps, int first, int last, int64_t* sums) {
+  Bytes places[kMostWithSeveralPlanes];
   for (int column = first; column < last; column += kLanes) {
     int64_t totals[kLanes] = {};
-    if (patterns.count <= kMostInPairs) {
-      visit_by_pairs(patterns, column, [&](Bytes places) {
-        for (int lane = 0; lane < kLanes; ++lane) totals[lane] += steps[places[lane]];
-      });
+    if (find_places_by_pairs(patterns, column, places)) {
+      for (int i = 0; i < patterns.count; ++i) {
+        for (int lane = 0; lane < kLanes; ++lane) totals[lane] += steps[places[i][lane]];
+      }
     } else {
       visit_by_table(patterns, column, [&](int lane, int place) { totals[lane] += steps[place]; });
     }
@@ -197,53 +182,49 @@ void sum_steps(PatternRows patterns, const int64_t* steps, int first, int last, 
   }
 }
 
-// (position, letter) pairs, 32 bits to a position.
-struct Pairs {
-  uint64_t bits[3];
-};
-
-NW_INLINE Pairs pairs_of(const GuessLetters& guesses, int column) {
-  Pairs pairs{};
-  for (int p = 0; p < kWordLength; ++p) {
-    pairs.bits[p / 2] |= uint64_t(1) << (32 * (p % 2) + guesses.planes[p * guesses.width + column]);
+// Each candidate counts the pairs that no earlier one of its bucket has, and adds those ones'
+// counts.
+void most_letters(PatternRows patterns, GuessLetters guesses, const uint8_t* shared, int closed,
+                  int first, int last, int64_t* counts) {
+  const Bytes every_position = broadcast((1 << guesses.length) - 1);
+  Bytes earlier[kMostWithSeveralPlanes], added[kMostWithSeveralPlanes];
+  for (int column = first; column < last; column += kLanes) {
+    Bytes most{};
+    for (int next = 0; next < patterns.count; ++next) {
+      const Bytes own = earlier[next] = load(row_of(patterns, next) + column);
+      Bytes known = broadcast(closed), sum{};
+      for (int p = 0; p < guesses.length; ++p) {
+        const Bytes letter = broadcast(guesses.letters[p * guesses.width + patterns.rows[next]]);
+        known |= Bytes(letters_at(guesses, p, column) == letter) & broadcast(1 << p);
+      }
+      for (int before = 0; before < next; ++before) {
+        const Bytes same = Bytes(own == earlier[before]);
+        known |= same & broadcast(shared[next * patterns.count + before]);
+        sum += same & added[before];
+      }
+      added[next] = count_bits(every_position & ~known);
+      most = max(most, sum + added[next]);
+    }
+    for (int lane = 0; lane < kLanes; ++lane) counts[column + lane] = most[lane];
   }
-  return pairs;
 }
 
-void most_letters(PatternRows patterns, GuessLetters guesses, int first, int last,
-                  int64_t* counts) {
-  constexpr int kGroup = 8;  // guesses whose buckets fit the first-level cache together
-  Pairs buckets[kGroup][kPatternCount] = {};
-  for (int column = first; column < last; column += kGroup) {
-    for (int candidate = 0; candidate < patterns.count; ++candidate) {
-      const Pairs pairs = pairs_of(guesses, patterns.rows[candidate]);
-      const uint8_t* row = row_of(patterns, candidate) + column;
-      for (int i = 0; i < kGroup; ++i) {
-        Pairs& bucket = buckets[i][row[i]];
-        for (int part = 0; part < 3; ++part) bucket.bits[part] |= pairs.bits[part];
-      }
+// A kernel only for the sake of the instruction that counts bits.
+int most_bits(const uint64_t* sets, int count, int parts, const uint64_t* left_out) {
+  int most = 0;
+  for (const uint64_t* set = sets; set < sets + count * parts; set += parts) {
+    int bits = 0;
+    for (int part = 0; part < parts; ++part) {
+      bits += __builtin_popcountll(set[part] & ~left_out[part]);
     }
-    const bool few = patterns.count < kPatternCount;
-    for (int i = 0; i < kGroup; ++i) {
-      const Pairs own = pairs_of(guesses, column + i);
-      int most = 0;
-      for (int visit = 0; visit < (few ? patterns.count : kPatternCount); ++visit) {
-        Pairs& bucket = buckets[i][few ? row_of(patterns, visit)[column + i] : visit];
-        int count = 0;
-        for (int part = 0; part < 3; ++part) {
-          count += __builtin_popcountll(bucket.bits[part] & ~own.bits[part]);
-        }
-        most = count > most ? count : most;
-        bucket = {};
-      }
-      counts[column + i] = most;
-    }
+    most = bits > most ? bits : most;
   }
+  return most;
 }
 
 }  // namespace
 
-const Kernels kKernels = {feedback,       find_holders, reach,       highest_reach,
-                          largest_bucket, sum_steps,    most_letters};
+const Kernels kKernels = {feedback,        find_legal,     reach,     highest_reach, highest,
+                          find_contenders, largest_bucket, sum_steps, most_letters,  most_bits};
 
 }  // namespace neurowordle::solver::NEUROWORDLE_SIMD

@@ -19,7 +19,11 @@ struct Points {
 std::vector<int64_t> penalties(const Position& position, Measure measure, const Points& points,
                                int threads);
 
-// The figure that people know: a bucket's size, pairs, points, buckets or bits.
-double score_of(int64_t penalty, Measure measure, int candidates);
+// How much entropy one unit of its penalty stands for.
+double bits_per_penalty(const Position& position);
+
+// The figure that people know: a bucket's size, pairs, points, buckets or bits. An answer counts as
+// its weight over the mean weight.
+double score_of(int64_t penalty, Measure measure, const Position& position);
 
 }  // namespace neurowordle::solver

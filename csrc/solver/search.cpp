@@ -1,7 +1,6 @@
 #include "solver/search.hpp"
 
 #include <algorithm>
-#include <string_view>
 
 #include "common/parallel.hpp"
 #include "solver/dominance.hpp"
@@ -10,84 +9,89 @@ namespace neurowordle::solver {
 namespace {
 
 // These trade one kind of work for another. They were set by timing, and change no cost.
-constexpr int kMostForGlance = 12;        // candidates
 constexpr int kFewestToNarrow = 32;       // candidates
 constexpr int kContendersToNarrow = 500;  // guesses
 
-// One candidate is guessed at once, and at best that tells all the others apart.
-constexpr int least_cost(int candidates) { return 2 * candidates - 1; }
+// The lowest reach with which a guess could cost less than the limit. With two turns it must tell
+// all the candidates apart, and with more it must at least tell something.
+Reach reach_needed(const Position& position, Cost weight, Cost limit) {
+  const Cost useful = position.turns == 2 ? weight : position.heaviest() + 1;
+  return Reach(std::clamp(3 * weight - limit + 1, useful, 2 * weight + 1));
+}
 
-// The cost, if it is plain from the candidates alone. It is for most small positions.
-std::optional<int> cost_at_a_glance(const Position& position) {
-  const int n = position.size();
-  if (position.turns < std::min(n, 2)) return kUnwinnable;
-  if (n <= 2) return least_cost(n);
-  if (n > kMostForGlance) return std::nullopt;
+// Raises the bound of a glance by one pass over the guesses.
+Bound bound_from_reach(const Position& position, Cost glanced) {
+  const Cost weight = position.weight();
+  // The glance tried every candidate, and no other guess can cost less than twice the weight.
+  if (position.size() <= kMostForGlance && glanced < 2 * weight) return {glanced, false};
 
-  int fewest_clashes = 2;
-  for (const int guess : position.rows) {
-    uint64_t seen[4] = {};
-    int clashes = 0;
-    for (int i = 0; i < n && clashes < fewest_clashes; ++i) {
-      const int pattern = position.table->tiles(position.rows[i], guess).pattern;
-      clashes += seen[pattern / 64] >> pattern % 64 & 1;
-      seen[pattern / 64] |= uint64_t(1) << pattern % 64;
+  std::optional<PatternTable> storage;
+  const Reach ceiling = Reach(3 * weight - glanced);
+  const Reach reach =
+      std::min(ceiling, position.with_legal_guesses(storage).highest_reach(ceiling));
+  if (position.turns == 2 && reach < weight) return {kUnwinnable, true};
+  // Without weights, such a reach leaves at most one bucket of two words, and none larger.
+  const bool is_plain = reach > weight || (reach == weight && position.turns > 2);
+  return {3 * weight - reach, is_plain && !position.table->is_weighted()};
+}
+
+// The guesses that are worth trying, by falling reach. Among equals answers come first: the order
+// is the lexicon's, reversed, so it is the same on any table.
+class Contenders {
+ public:
+  Contenders(const PatternTable& table, std::vector<Reach> reaches)
+      : table_(&table), reaches_(std::move(reaches)) {}
+
+  std::span<const Reach> reaches() const { return reaches_; }
+  size_t count(Reach needed) const { return columns_from(needed).size(); }
+
+  // The next column whose reach is at least `needed`, which must not fall between calls. The best
+  // ones are listed first, since trying them usually rules out most of the others.
+  std::optional<int> next(Reach needed) {
+    if (queue_.empty() && listed_from_ > needed) {
+      const Reach from = listed_from_ == kNone ? std::max(needed, highest()) : needed;
+      for (const Index column : columns_from(from)) {
+        if (reaches_[column] >= listed_from_) continue;
+        queue_.push_back(uint64_t(reaches_[column]) << 32 | uint32_t(table_->id(column)) << 16 |
+                         column);
+      }
+      std::sort(queue_.begin(), queue_.end());
+      listed_from_ = from;
     }
-    if (clashes == 0) return least_cost(n);
-    fewest_clashes = clashes;
+    if (queue_.empty() || Reach(queue_.back() >> 32) < needed) return std::nullopt;
+    const int column = Index(queue_.back());
+    queue_.pop_back();
+    return column;
   }
-  // One pair is left, which takes a third turn. No other guess could do better than 2n.
-  if (fewest_clashes == 1 && position.turns > 2) return 2 * n;
-  return std::nullopt;
-}
 
-// The lowest reach with which a guess could cost less than the limit.
-int reach_needed(const Position& position, int limit) {
-  const int n = position.size();
-  return std::max(3 * n - limit + 1, position.turns == 2 ? n : 2);
-}
+ private:
+  static constexpr Reach kNone = std::numeric_limits<Reach>::max();
 
-// Dropping dominated guesses takes a while, and pays only if many guesses are left to refute.
-bool is_worth_narrowing(const Position& position, std::span<const uint8_t> reaches, int limit) {
-  const auto contends = [needed = reach_needed(position, limit)](int reach) {
-    return reach >= needed;
-  };
-  return position.size() >= kFewestToNarrow &&
-         std::ranges::count_if(reaches, contends) >= kContendersToNarrow;
-}
+  Reach highest() const { return table_->kernels().highest(reaches_.data(), table_->width()); }
 
-// Answers come first. The order is the lexicon's, reversed, so it is the same on any table.
-std::vector<int> columns_of_reach(const PatternTable& table, std::span<const uint8_t> reaches,
-                                  int reach) {
-  const std::string_view bytes(reinterpret_cast<const char*>(reaches.data()), reaches.size());
-  std::vector<int> columns;
-  for (size_t at = 0; (at = bytes.find(char(reach), at)) != bytes.npos; ++at) {
-    columns.push_back(int(at));
+  std::vector<Index> columns_from(Reach needed) const {
+    const auto columns = std::make_unique_for_overwrite<Index[]>(table_->width());
+    const int count =
+        table_->kernels().find_contenders(reaches_.data(), table_->width(), needed, columns.get());
+    return {columns.get(), columns.get() + count};
   }
-  std::ranges::sort(columns, std::greater{}, [&](int column) { return table.id(column); });
-  return columns;
-}
+
+  const PatternTable* table_;
+  std::vector<Reach> reaches_;
+  std::vector<uint64_t> queue_;  // reach, id and column, with the next one last
+  Reach listed_from_ = kNone;
+};
 
 }  // namespace
 
-Search::Search(const Lexicon& lexicon, int breadth, size_t cache_bytes, const Stop& stop)
-    : breadth_(breadth), cache_(lexicon, cache_bytes), stop_(stop) {}
+Search::Search(BoundCache& cache, int breadth, const Stop& stop)
+    : cache_(cache), breadth_(breadth), stop_(stop) {}
 
-Bound Search::bound_from_reach(const Position& position) const {
-  std::optional<PatternTable> storage;
-  const Position legal = position.with_legal_guesses(storage);
-  const int n = position.size();
-  // Had a candidate told all the others apart, a glance would have seen it.
-  const int ceiling = n > kMostForGlance ? n + 1 : n;
-  const int reach = legal.table->kernels().highest_reach(legal.patterns(), ceiling);
-  if (position.turns == 2 && reach < n) return {kUnwinnable, true};
-  return {3 * n - reach, reach > n || (reach == n && position.turns > 2)};
-}
-
-int Search::cost(const Position& position, int limit) {
-  if (const std::optional<int> plain = cost_at_a_glance(position)) return *plain;
+Cost Search::cost(const Position& position, Cost limit) {
+  const Bound glanced = glance(position);
+  if (glanced.exact) return glanced.value;
   const Fingerprint key = cache_.fingerprint(position);
-  const Bound known = cache_.find(key).value_or(Bound{least_cost(position.size()), false});
+  const Bound known = cache_.find(key).value_or(glanced);
   if (known.exact || known.value >= limit) return known.value;
 
   const std::optional<Choice> best = best_guess(position, known.value, limit);
@@ -96,93 +100,95 @@ int Search::cost(const Position& position, int limit) {
   return found.value;
 }
 
-std::optional<Search::Choice> Search::best_guess(const Position& given, int floor, int limit) {
+std::optional<Search::Choice> Search::best_guess(const Position& given, Cost floor, Cost limit) {
   std::optional<PatternTable> legal, undominated;
   Position position = given.with_legal_guesses(legal);
-  std::vector<uint8_t> reaches = position.reaches();
+  const Cost weight = position.weight();
+  const auto needed = [&] { return reach_needed(position, weight, limit); };
 
-  if (breadth_ == kEveryGuess && is_worth_narrowing(position, reaches, limit)) {
-    undominated = without_dominated_guesses(position, reaches);
+  // Dropping dominated guesses takes a while, and pays only if many guesses are left to refute.
+  const bool may_narrow = breadth_ == kEveryGuess && position.size() >= kFewestToNarrow &&
+                          position.table->lexicon().mode() != Mode::kConsistent;
+  Contenders contenders(*position.table, position.reaches(may_narrow ? 0 : needed()));
+  if (may_narrow && contenders.count(needed()) >= kContendersToNarrow) {
+    undominated = without_dominated_guesses(position, contenders.reaches());
     position = Position::whole(*undominated, position.turns);
-    reaches = position.reaches();
+    contenders = Contenders(*undominated, position.reaches(needed()));
   }
 
   std::optional<Choice> best;
-  int tried = 0;
-  const auto can_improve = [&](int reach) {
-    return limit > floor && tried < breadth_ && reach >= reach_needed(position, limit);
-  };
-  for (int reach = std::ranges::max(reaches); can_improve(reach); --reach) {
-    for (const int column : columns_of_reach(*position.table, reaches, reach)) {
-      if (!can_improve(reach)) break;
-      ++tried;
-      const int cost = cost_of_guess(position, column, limit);
-      if (cost >= limit) continue;
-      best = Choice{cost, position.table->id(column)};
-      limit = cost;
-    }
+  for (int tried = 0; tried < breadth_ && limit > floor; ++tried) {
+    const std::optional<int> column = contenders.next(needed());
+    if (!column) break;
+    const Cost cost = cost_of_guess(position, *column, limit);
+    if (cost >= limit) continue;
+    best = Choice{cost, position.table->id(*column)};
+    limit = cost;
   }
   return best;
 }
 
 // The bounds of all the buckets are raised together, by ever dearer means, since most guesses are
 // refuted by their sum long before any bucket has to be searched.
-int Search::cost_of_guess(const Position& position, int column, int limit, int threads) {
-  stop_.check();
-  const Split split(position, column);
-  int total = position.size();
-  for (const Bucket& bucket : split.buckets()) total += least_cost(bucket.size);
-
-  struct Open {
-    Bucket bucket;
-    Fingerprint key;
-    std::optional<Bound> bound;
-  };
-  std::vector<Open> open;
+Cost Search::bound_buckets(const Position& position, const Split& split, Cost limit,
+                           std::vector<OpenBucket>& open) {
+  Cost total = position.weight();
+  for (const Bucket& bucket : split.buckets()) total += split.least_cost(bucket);
 
   // First, what is plain or already known.
   for (const Bucket& bucket : split.buckets()) {
     if (total >= limit || (bucket.size <= 2 && position.turns > 2)) break;
     const Position next = split.after(bucket);
-    if (const std::optional<int> plain = cost_at_a_glance(next)) {
-      total += *plain - least_cost(bucket.size);
-      continue;
+    Bound bound = glance(next);
+    if (!bound.exact) {
+      const Fingerprint key = cache_.fingerprint(next);
+      const std::optional<Bound> known = cache_.find(key);
+      bound = known.value_or(bound);
+      if (!bound.exact) open.push_back({next, key, bound, known.has_value()});
     }
-    const Fingerprint key = cache_.fingerprint(next);
-    const std::optional<Bound> known = cache_.find(key);
-    if (known) total += known->value - least_cost(bucket.size);
-    open.push_back({bucket, key, known});
+    total += bound.value - next.least_cost();
   }
 
   // Then one pass over the guesses for each bucket, smallest first.
   for (auto next = open.rbegin(); next != open.rend() && total < limit; ++next) {
-    if (next->bound) continue;
-    next->bound = bound_from_reach(split.after(next->bucket));
-    cache_.store(next->key, *next->bound);
-    total += next->bound->value - least_cost(next->bucket.size);
+    if (next->is_cached) continue;
+    const Bound raised = bound_from_reach(next->position, next->bound.value);
+    cache_.store(next->key, raised);
+    total += raised.value - next->bound.value;
+    next->bound = raised;
   }
+  return std::min(total, kUnwinnable);
+}
 
-  if (total >= limit) return std::min(total, kUnwinnable);
+Cost Search::bound_of_guess(const Position& position, int column) {
+  std::vector<OpenBucket> open;
+  return bound_buckets(position, Split(position, column), kUnwinnable, open);
+}
+
+Cost Search::cost_of_guess(const Position& position, int column, Cost limit, int threads) {
+  stop_.check();
+  const Split split(position, column);
+  std::vector<OpenBucket> open;
+  const Cost bound = bound_buckets(position, split, limit, open);
+  if (bound >= limit) return bound;
 
   // Last, a search of each bucket, largest first, within what the others leave of the limit. The
   // sum only rises, so if it ends below the limit then every search ended below its own.
-  std::erase_if(open, [](const Open& next) { return next.bound->exact; });
-  std::atomic<int64_t> sum = total;
+  std::erase_if(open, [](const OpenBucket& next) { return next.bound.exact; });
+  std::atomic<Cost> sum = bound;
   parallel_for(int(open.size()), threads, [&](int index, int) {
-    const int64_t slack = limit - sum;
+    const Cost slack = limit - sum;
     if (slack <= 0) return;
-    const int known = open[index].bound->value;
-    const int own_limit = limit == kUnwinnable ? limit : known + int(slack);
-    sum += cost(split.after(open[index].bucket), own_limit) - known;
+    const Cost known = open[index].bound.value;
+    sum += cost(open[index].position, limit == kUnwinnable ? limit : known + slack) - known;
   });
-  return int(std::min<int64_t>(sum, kUnwinnable));
+  return std::min<Cost>(sum, kUnwinnable);
 }
 
 Strategy Search::strategy(const Position& position, int column, int threads) {
   const auto choose = [&](const Position& next) {
-    const int least = cost(next, kUnwinnable);
-    const Choice best = best_guess(next, least, least + 1).value();
-    return next.table->column_of(next.table->lexicon().word(best.id));
+    const Cost least = cost(next, kUnwinnable);
+    return next.table->column_of(best_guess(next, least, least + 1).value().id);
   };
   return play_out(position, column, choose, threads);
 }

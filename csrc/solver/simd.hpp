@@ -21,6 +21,8 @@ constexpr int kLanes = 16;
 #endif
 
 using Bytes = uint8_t __attribute__((vector_size(kLanes)));
+using Ints = int32_t __attribute__((vector_size(kLanes)));
+constexpr int kIntLanes = kLanes / 4;
 
 NW_INLINE Bytes broadcast(int value) { return Bytes{} + uint8_t(value); }
 NW_INLINE Bytes min(Bytes a, Bytes b) { return a < b ? a : b; }
@@ -57,6 +59,17 @@ NW_INLINE uint64_t lanes_above(Bytes a, Bytes b) {
   if ((halves[0] | halves[1]) == 0) return 0;
   for (int lane = 0; lane < kLanes; ++lane) lanes |= uint64_t(above[lane] & 1) << lane;
   return lanes;
+#endif
+}
+
+NW_INLINE uint64_t lanes_above(Ints a, Ints b) {
+#if defined(NEUROWORDLE_SIMD_avx512)
+  return _mm512_cmpgt_epi32_mask(__m512i(a), __m512i(b));
+#elif defined(NEUROWORDLE_SIMD_avx2)
+  return uint32_t(_mm256_movemask_ps(__m256(a > b)));
+#else
+  const Ints bits = (a > b) & Ints{1, 2, 4, 8};
+  return uint32_t(bits[0] | bits[1] | bits[2] | bits[3]);
 #endif
 }
 

@@ -5,12 +5,13 @@
 namespace neurowordle::solver {
 namespace {
 
-// `games` has a place for every answer of the lexicon.
 void play(const Position& position, int column, const Chooser& choose, int threads,
           Strategy& games) {
   const PatternTable& table = *position.table;
+  auto game = games.begin();
   for (const int row : position.rows) {
-    games[table.id(row) - table.lexicon().first_answer()].guesses.push_back(table.word(column));
+    game = std::ranges::lower_bound(game, games.end(), table.id(row), {}, &Game::answer);
+    game->guesses.push_back(table.id(column));
   }
   if (position.turns == 1) return;
   const Split split(position, column);
@@ -26,14 +27,20 @@ void play(const Position& position, int column, const Chooser& choose, int threa
 }  // namespace
 
 Strategy play_out(const Position& start, int opener, const Chooser& choose, int threads) {
-  const Lexicon& lexicon = start.table->lexicon();
   Strategy games;
-  for (int id = lexicon.first_answer(); id < lexicon.size(); ++id) {
-    games.push_back({lexicon.word(id)});
-  }
+  for (const int row : start.rows) games.push_back({start.table->id(row)});
   play(start, opener, choose, threads, games);
-  std::erase_if(games, [](const Game& game) { return game.guesses.empty(); });
   return games;
+}
+
+Outcome outcome_of(const Strategy& games, const Lexicon& lexicon) {
+  Outcome outcome;
+  for (const Game& game : games) {
+    const Cost weight = lexicon.weight(game.answer);
+    outcome.lost += game.is_won() ? 0 : weight;
+    outcome.total += weight * game.cost();
+  }
+  return outcome;
 }
 
 }  // namespace neurowordle::solver

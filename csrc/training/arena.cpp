@@ -68,7 +68,7 @@ Arena::Arena(std::vector<Word> answers, std::vector<Word> words, int action_coun
   patterns_.resize(answers_.size() * width_);
   for (size_t answer = 0; answer < answers_.size(); ++answer) {
     uint8_t* const row = &patterns_[answer * width_];
-    kernels_.feedback({planes.data(), width_}, answers_[answer], row);
+    kernels_.feedback({planes.data(), width_}, answers_[answer].values, row);
     const auto win = std::find(row, row + action_count, Tiles{}.pattern);
     action_of_answer_.push_back(win == row + action_count ? kNoAction : int(win - row));
   }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "common/require.hpp"
+#include "wordle/any_word.hpp"
 
 namespace neurowordle {
 namespace {
@@ -41,6 +42,27 @@ std::vector<std::string> symbols_of(std::string_view text) {
   }
   std::erase_if(symbols, [](const std::string& symbol) { return holds(kPadding, symbol); });
   return symbols;
+}
+
+template <typename Colours>
+std::string as_colours(const Colours& tiles, int length) {
+  std::string text;
+  for (int position = 0; position < length; ++position) {
+    text += kColourSymbols[int(tiles[position])];
+  }
+  return text;
+}
+
+// A grey tile overflows if its letter is in the answer, which then has just the copies shown.
+template <typename Row>
+std::string as_matches(const Row& turn, int length) {
+  std::string text;
+  for (int position = 0; position < length; ++position) {
+    const Tile tile = turn.tiles[position];
+    const bool overflows = tile == Tile::kGrey && turn.shown(turn.guess[position]) > 0;
+    text += overflows ? kOverflowSymbol : kMatchSymbols[int(tile)];
+  }
+  return text;
 }
 
 }  // namespace
@@ -92,20 +114,21 @@ Tiles parse_tiles(std::string_view text) {
   return Tiles::from(tiles);
 }
 
-std::string format_tiles(Tiles tiles) {
-  std::string text;
-  for (int position = 0; position < kWordLength; ++position) {
-    text += kColourSymbols[int(tiles[position])];
+AnyTurn parse_turn(const AnyWord& guess, std::string_view tiles) {
+  const std::string colours = read_tiles(tiles, guess.length);
+  AnyTurn turn{guess, {.length = guess.length}};
+  for (int position = 0; position < guess.length; ++position) {
+    turn.tiles.colours[position] = Tile(kColourSymbols.find(colours[position]));
   }
-  return text;
+  return turn;
 }
 
-std::string format_tiles_with_overflow(const Turn& turn) {
-  std::string text;
-  for (int position = 0; position < kWordLength; ++position) {
-    text += turn.is_overflow(position) ? kOverflowSymbol : kMatchSymbols[int(turn.tiles[position])];
-  }
-  return text;
+std::string format_tiles(Tiles tiles) { return as_colours(tiles, kWordLength); }
+std::string format_tiles(const AnyTiles& tiles) { return as_colours(tiles, tiles.length); }
+
+std::string format_tiles_with_overflow(const Turn& turn) { return as_matches(turn, kWordLength); }
+std::string format_tiles_with_overflow(const AnyTurn& turn) {
+  return as_matches(turn, turn.guess.length);
 }
 
 }  // namespace neurowordle

@@ -16,11 +16,6 @@ struct Turn {
     }
     return count;
   }
-
-  // A grey tile whose letter is in the answer, which therefore has exactly shown() copies.
-  NW_INLINE bool is_overflow(int position) const {
-    return tiles[position] == Tile::kGrey && shown(guess[position]) > 0;
-  }
 };
 
 }  // namespace neurowordle

@@ -6,6 +6,8 @@ from numpy.typing import NDArray
 
 _Board: TypeAlias = Sequence[tuple[str, str]]
 _Games: TypeAlias = list[tuple[str, tuple[str, ...]]]
+_Ranking: TypeAlias = list[tuple[str, float, bool]]
+_Openers: TypeAlias = list[tuple[str, float | None, bool]]
 _Halves: TypeAlias = NDArray[np.float16]
 _Floats: TypeAlias = NDArray[np.float32]
 _Integers: TypeAlias = NDArray[np.int64]
@@ -118,10 +120,19 @@ def cuda_workspace_bytes(genomes: int, games: int, action_count: int, shares_tai
 def cpu_workspace_bytes(action_count: int, games: int) -> int: ...
 def simd_levels() -> list[str]: ...
 
+MOST_LETTERS: int
+MOST_TURNS: int
+
 @final
 class Lexicon:
     def __init__(
-        self, answers: Sequence[str], guesses: Sequence[str], hard: bool, simd: str
+        self,
+        answers: Sequence[str],
+        guesses: Sequence[str],
+        mask: str,
+        turns: int,
+        weights: Sequence[float],
+        simd: str,
     ) -> None: ...
 
 @final
@@ -129,18 +140,29 @@ class Heuristic:
     def __init__(
         self, name: str, prefer_candidates: bool, grey: int, yellow: int, green: int
     ) -> None: ...
-    def rank(
-        self, lexicon: Lexicon, board: _Board, top: int, threads: int
-    ) -> list[tuple[str, float, bool]]: ...
+    def rank(self, lexicon: Lexicon, board: _Board, top: int, threads: int) -> _Ranking: ...
     def choose(self, lexicon: Lexicon, board: _Board, threads: int) -> str: ...
     def play(self, lexicon: Lexicon, board: _Board, opener: str | None, threads: int) -> _Games: ...
+    def rank_boards(
+        self, lexicon: Lexicon, unsolved: Sequence[_Board], top: int, threads: int
+    ) -> _Ranking: ...
+    def play_boards(
+        self, lexicon: Lexicon, games: Sequence[Sequence[str]], openers: Sequence[str], threads: int
+    ) -> list[tuple[str, ...]]: ...
+
+@final
+class OpenerTotals:
+    def __init__(self, lexicon: Lexicon, cache_bytes: int, threads: int) -> None: ...
+    def find(
+        self, openers: Sequence[str], seconds: float | None, on_results: Callable[[_Openers], None]
+    ) -> None: ...
 
 def estimate(
     lexicon: Lexicon, board: _Board, guesses: Sequence[str], threads: int
-) -> list[tuple[str, int, int]]: ...
+) -> list[tuple[str, float, float]]: ...
 def fewest_losses(
     lexicon: Lexicon, board: _Board, guesses: Sequence[str], seconds: float, threads: int
-) -> list[tuple[str, int, int]]: ...
+) -> list[tuple[str, float, float]]: ...
 def optimal(
     lexicon: Lexicon,
     board: _Board,
@@ -150,11 +172,12 @@ def optimal(
     seconds: float | None,
     cache_bytes: int,
     threads: int,
-    on_progress: Callable[[int, int, str | None, int | None], None],
-) -> tuple[_Games, list[tuple[str, int | None, bool]], bool, bool]: ...
+    on_progress: Callable[[int, int, str | None, float | None], None],
+) -> tuple[_Games, _Openers, bool, bool, float | None]: ...
+def promising_openers(lexicon: Lexicon, threads: int) -> tuple[str, ...]: ...
 def shortest_absurdle_win(
     lexicon: Lexicon, board: _Board, seconds: float | None, threads: int
-) -> tuple[list[str], bool]: ...
+) -> tuple[tuple[str, ...], bool]: ...
 def adversary_reply(guess: str, remaining: Sequence[str]) -> str: ...
 def pattern_table(
     guesses: Sequence[str], answers: Sequence[str], threads: int, simd: str

@@ -3,135 +3,175 @@
 #include <bit>
 #include <map>
 #include <random>
+#include <utility>
 
 #include "solver/dominance.hpp"
+#include "solver/estimate.hpp"
+#include "solver/fewest_losses.hpp"
 #include "solver/optimal.hpp"
-#include "support/fixtures.hpp"
+#include "support/any_words.hpp"
 #include "support/harness.hpp"
 
 namespace neurowordle::solver {
 
 using namespace test;
 
-struct Lists {
-  std::vector<Word> answers;
-  std::vector<Word> legal;  // the answers first
-};
-
 // Every legal guess at every turn, with no bounds. It only remembers what it has solved.
 class ExhaustiveSearch {
  public:
-  ExhaustiveSearch(const Lists& lists, bool hard) : lists_(lists) {
-    CHECK(lists.legal.size() < 64);
-    for (const Word& guess : lists.legal) {
-      std::vector<After>& row = after_.emplace_back();
-      for (const Word& answer : lists.answers) {
-        const Turn turn{guess, feedback(guess, answer)};
-        After& after = row.emplace_back();
-        for (size_t i = 0; i < lists.legal.size(); ++i) {
-          after.consistent |= Words(is_consistent(lists.legal[i], turn)) << i;
-          after.legal |= Words(!hard || is_legal_in_hard_mode(lists.legal[i], turn)) << i;
+  explicit ExhaustiveSearch(const Lexicon& lexicon) : lexicon_(lexicon) {
+    CHECK(lexicon.size() < 64);
+    for (int guess = 0; guess < lexicon.size(); ++guess) {
+      std::vector<After>& row = after_.emplace_back(lexicon.size());
+      for (int answer = lexicon.first_answer(); answer < lexicon.size(); ++answer) {
+        const AnyTurn turn{lexicon.word(guess),
+                           feedback(lexicon.word(guess), lexicon.word(answer))};
+        for (int id = 0; id < lexicon.size(); ++id) {
+          row[answer].consistent |= Words(is_consistent(lexicon.word(id), turn)) << id;
+          row[answer].legal |= Words(is_legal(lexicon.word(id), turn, lexicon.mode())) << id;
         }
       }
     }
   }
 
-  int cost(int turns) {
-    return cost(first(lists_.answers.size()), first(lists_.legal.size()), turns);
+  // The fewest losses, and then the fewest guesses.
+  Outcome best(int turns) {
+    const Words all = first(lexicon_.size());
+    return best(all - first(lexicon_.first_answer()), all, turns);
   }
 
+  Cost cost(int turns) { return best(turns).lost > 0 ? kUnwinnable : best(turns).total; }
+
  private:
-  using Words = uint64_t;  // bit i stands for lists_.legal[i]
+  using Words = uint64_t;  // a bit for each id
   struct After {
     Words consistent = 0, legal = 0;
   };
 
-  static Words first(size_t count) { return (Words(1) << count) - 1; }
+  static Words first(int count) { return (Words(1) << count) - 1; }
 
-  int cost(Words answers, Words legal, int turns) {
-    if (turns == 0) return kUnwinnable;
-    if (std::popcount(answers) == 1) return 1;
+  Outcome best(Words answers, Words legal, int turns) {
+    Cost weight = 0;
+    for (Words left = answers; left; left &= left - 1) {
+      weight += lexicon_.weight(std::countr_zero(left));
+    }
+    if (turns == 0) return {weight, weight};
+    if (std::popcount(answers) == 1) return {0, weight};
     const auto key = std::tuple(answers, legal, turns);
     if (const auto known = known_.find(key); known != known_.end()) return known->second;
-    int best = kUnwinnable;
+    Outcome lowest{kUnwinnable};
     for (size_t guess = 0; guess < after_.size(); ++guess) {
       if (!(legal >> guess & 1)) continue;
-      int total = std::popcount(answers);
+      Outcome sum{0, weight};
       for (Words unsolved = answers & ~(Words(1) << guess); unsolved != 0;) {
         const After& after = after_[guess][std::countr_zero(unsolved)];
-        const int rest = cost(answers & after.consistent, legal & after.legal, turns - 1);
-        total = std::min(kUnwinnable, total + rest);
+        const Outcome rest = best(answers & after.consistent, legal & after.legal, turns - 1);
+        sum = {sum.lost + rest.lost, sum.total + rest.total};
         unsolved &= ~after.consistent;
       }
-      best = std::min(best, total);
+      lowest = std::min(lowest, sum);
     }
-    return known_[key] = best;
+    return known_[key] = lowest;
   }
 
-  const Lists& lists_;
+  const Lexicon& lexicon_;
   std::vector<std::vector<After>> after_;  // [guess][answer]
-  std::map<std::tuple<Words, Words, int>, int> known_;
+  std::map<std::tuple<Words, Words, int>, Outcome> known_;
 };
 
-// Variations on one word are hard to tell apart, so the limit on turns matters.
-static Lists random_lists(unsigned seed, int most_answers, int extra_guesses) {
+// Variations on one word are hard to tell apart, so the limit on turns matters. The seeds run
+// through every length, with and without weights.
+static GameDefinition random_game(unsigned seed, int most_answers, int extra_guesses) {
   std::mt19937 random(seed);
-  const int letters = 6 + random() % 15, varied = 1 + random() % 3;
+  const int length = kShortestWord + seed % 10, varied = 1 + random() % 3;
+  const int letters = seed % 7 == 0 ? kMostLetters : 6 + random() % 15;
   const size_t answers = 3 + random() % (most_answers - 2);
-  Word stem;
-  for (Letter& letter : stem) letter = Letter(random() % letters);
+  const AnyWord stem = random_words(1, length, letters, seed).front();
 
-  Lists lists;
+  GameDefinition game;
   const auto add = [&](int changes, int positions) {
-    Word word = stem;
-    while (changes-- > 0) word[random() % positions] = Letter(random() % letters);
-    if (std::ranges::count(lists.legal, word) == 0) lists.legal.push_back(word);
+    AnyWord word = stem;
+    while (changes-- > 0) {
+      word.letters[random() % positions * (length / positions)] = random_letter(random, letters);
+    }
+    if (std::ranges::count(game.guesses, word) == 0) game.guesses.push_back(word);
   };
-  for (size_t i = 0; i < 2 * answers && lists.legal.size() < answers; ++i) {
-    add(1 + random() % 2, random() % 4 == 0 ? kWordLength : varied);
+  for (size_t i = 0; i < 2 * answers && game.guesses.size() < answers; ++i) {
+    add(1 + random() % 2, random() % 4 == 0 ? length : varied);
   }
-  lists.answers = lists.legal;
-  for (int i = 0; i < extra_guesses; ++i) add(1 + random() % 9, kWordLength);
-  return lists;
+  game.answers = game.guesses;
+  for (int i = 0; i < extra_guesses; ++i) add(1 + random() % 9, length);
+  if (seed / 10 % 2) game.weights = random_weights(game.answers.size(), random());
+  game.turns = 3 + random() % 5;
+  return game;
+}
+
+// The answers differ in one letter, which the other guesses try at several places. So a guess that
+// repeats a grey letter is often the best one, which hard mode allows and the consistent mode
+// doesn't.
+static GameDefinition game_of_probes(unsigned seed) {
+  std::mt19937 random(seed);
+  GameDefinition game = random_game(seed, 3, 0);
+  AnyWord word = game.answers.front();
+  game.answers = game.guesses = {};
+  game.turns = 5;
+  const int letters = 10 + random() % 4;
+  for (int letter = 0; letter < letters; ++letter) {
+    word.letters[0] = U'a' + letter;
+    game.answers.push_back(word);
+  }
+  for (int probe = 0; probe < 8; ++probe) {
+    for (int p = 0; p < 3; ++p) word.letters[p] = U'a' + random() % letters;
+    game.guesses.push_back(word);
+  }
+  if (!game.weights.empty()) game.weights = random_weights(letters, random());
+  return game;
 }
 
 // Replays the games by the rules, and returns their total.
-static int checked_total(const Strategy& games, const Lists& lists, bool hard, int turns) {
-  CHECK_EQUAL(games.size(), lists.answers.size());
-  std::map<std::string, Word> moves;
-  int total = 0;
+static Cost checked_total(const Strategy& games, const Lexicon& lexicon) {
+  CHECK_EQUAL(int(games.size()), lexicon.size() - lexicon.first_answer());
+  std::map<std::string, Index> moves;
+  Cost total = 0;
   for (const Game& game : games) {
-    CHECK(game.is_won() && game.cost() <= turns);
-    std::vector<Turn> board;
+    CHECK(game.is_won() && game.cost() <= lexicon.turns());
+    std::vector<AnyTurn> board;
     std::string seen;
-    for (const Word& guess : game.guesses) {
-      CHECK(moves.emplace(seen, guess).first->second == guess);  // no peeking at the answer
-      for (const Turn& turn : board) CHECK(!hard || is_legal_in_hard_mode(guess, turn));
-      board.push_back({guess, feedback(guess, game.answer)});
+    for (const Index id : game.guesses) {
+      CHECK(moves.emplace(seen, id).first->second == id);  // no peeking at the answer
+      const AnyWord& guess = lexicon.word(id);
+      for (const AnyTurn& turn : board) CHECK(is_legal(guess, turn, lexicon.mode()));
+      board.push_back({guess, feedback(guess, lexicon.word(game.answer))});
       seen += format_tiles(board.back().tiles);
     }
-    total += game.cost();
+    total += Cost(lexicon.weight(game.answer)) * game.cost();
   }
   return total;
 }
 
 TEST(the_search_equals_an_exhaustive_one) {
   const Stop never;
-  int unwinnable = 0, dearer_for_haste = 0, dearer_in_hard_mode = 0, narrowed = 0;
-  for (unsigned seed = 0; seed < 250; ++seed) {
-    const Lists lists = random_lists(seed, 22, seed % 24);
-    int costs[2][kMaxTurns + 1];
-    for (const bool hard : {false, true}) {
-      const Lexicon lexicon(lists.answers, lists.legal, hard, device().simd);
+  Stop at_once;
+  at_once.request();
+  int unwinnable = 0, dearer_for_haste = 0, dearer_in_mode[3] = {}, narrowed = 0;
+  for (unsigned seed = 0; seed < 200; ++seed) {
+    GameDefinition game = seed < 160 ? random_game(seed, 18, seed % 24) : game_of_probes(seed);
+    Cost in_looser_mode = 0;
+    for (const Mode mode : {Mode::kNormal, Mode::kHard, Mode::kConsistent}) {
+      game.mode = mode;
+      const Lexicon lexicon(game, device().simd);
       const PatternTable table = PatternTable::of_board(lexicon, {}, 1);
-      const Position wide = Position::whole(table, kMaxTurns);
+      const Position wide = Position::whole(table, game.turns);
       const PatternTable narrow = without_dominated_guesses(wide, wide.reaches());
       narrowed += narrow.columns() < table.columns();
-      ExhaustiveSearch exhaustive(lists, hard);
-      for (int turns = 1; turns <= kMaxTurns; ++turns) {
-        const int least = costs[hard][turns] = exhaustive.cost(turns);
+      ExhaustiveSearch exhaustive(lexicon);
+      const Cost best = exhaustive.cost(game.turns);
+      for (int turns = 1; turns <= game.turns; ++turns) {
+        const Cost least = exhaustive.cost(turns);
+        dearer_for_haste += least < kUnwinnable && least > best;
         for (const PatternTable* guesses : {&table, &narrow}) {
-          Search search(lexicon, kEveryGuess, seed % 2 ? 1 << 20 : 0, never);
+          BoundCache cache(lexicon, seed % 2 ? 1 << 20 : 0);
+          Search search(cache, kEveryGuess, never);
           const Position position = Position::whole(*guesses, turns);
           if (least < kUnwinnable) {  // searches that fail must leave true bounds behind
             CHECK(search.cost(position, least - 1) <= least);
@@ -140,53 +180,75 @@ TEST(the_search_equals_an_exhaustive_one) {
           CHECK_EQUAL(search.cost(position, kUnwinnable), least);
         }
       }
-      const int* cost = costs[hard];
-      unwinnable += cost[kMaxTurns] == kUnwinnable;
-      for (int turns = 2; turns < kMaxTurns; ++turns) {
-        dearer_for_haste += cost[turns] < kUnwinnable && cost[turns] > cost[kMaxTurns];
-      }
+      unwinnable += best == kUnwinnable;
+      dearer_in_mode[int(mode)] += best > std::exchange(in_looser_mode, best);
 
-      OptimalSearch search(lexicon, {.most_promising = kEveryGuess,
-                                     .draft_first = seed % 3 == 0,
-                                     .threads = device().threads});
-      const OptimalResult result = search.run(never);
+      const OptimalRequest request{
+          .most_promising = kEveryGuess, .draft_first = seed % 3 == 0, .threads = device().threads};
+      const OptimalResult result = OptimalSearch(lexicon, request).run(never);
       CHECK(result.finished && result.covers_every_guess);
-      CHECK_EQUAL(
-          result.games.empty() ? kUnwinnable : checked_total(result.games, lists, hard, kMaxTurns),
-          cost[kMaxTurns]);
+      CHECK_EQUAL(result.games.empty() ? kUnwinnable : checked_total(result.games, lexicon), best);
+      CHECK_EQUAL(result.lower_bound, best);
+
+      const OptimalResult stopped = OptimalSearch(lexicon, request).run(at_once);
+      CHECK(!stopped.finished);
+      CHECK(stopped.lower_bound >= wide.least_cost() && stopped.lower_bound <= best);
     }
-    dearer_in_hard_mode += costs[true][kMaxTurns] > costs[false][kMaxTurns];
   }
-  // The lists must really be of the kinds that could catch a fault.
+  // The games must really be of the kinds that could catch a fault.
   CHECK(unwinnable >= 10);
   CHECK(dearer_for_haste >= 10);
-  CHECK(dearer_in_hard_mode >= 10);
+  CHECK(dearer_in_mode[int(Mode::kHard)] >= 10);
+  CHECK(dearer_in_mode[int(Mode::kConsistent)] >= 5);
   CHECK(narrowed >= 10);
+}
+
+TEST(the_fewest_losses_equal_an_exhaustive_search) {
+  const Stop never;
+  int with_losses = 0;
+  for (unsigned seed = 0; seed < 60; ++seed) {
+    GameDefinition game = random_game(seed, 18, seed % 9);
+    game.mode = Mode(seed % 3);
+    const Lexicon lexicon(game, device().simd);
+    const PatternTable table = PatternTable::of_board(lexicon, {}, 1);
+    ExhaustiveSearch exhaustive(lexicon);
+    for (const int turns : {2, 3, 4}) {
+      const Position position = Position::whole(table, turns);
+      const Outcome best = exhaustive.best(turns);
+      with_losses += best.lost > 0;
+      CHECK(FewestLosses(lexicon, never).best_guess(position).outcome == best);
+      if (turns > 3) continue;
+      CHECK(std::ranges::min(estimate(position, by_promise(position, 1), 1, never)) == best);
+    }
+  }
+  CHECK(with_losses >= 30);
 }
 
 // Only large positions drop dominated guesses in mid-search. A limit on breadth turns that off, so
 // a limit that is never reached gives a second opinion.
 TEST(dropping_dominated_guesses_changes_no_cost) {
   const Stop never;
-  const std::vector<Word> answers = bundled_words("answers-original");
-  for (const bool hard : {false, true}) {
-    const Lexicon lexicon(answers, sample(bundled_words("guesses-original"), 2000, 1), hard,
-                          device().simd);
+  GameDefinition game{any_words(bundled_words("answers-original")),
+                      any_words(sample(bundled_words("guesses-original"), 2000, 1))};
+  const std::vector<AnyWord> openers = any_words(words({"least", "crane"}));
+  for (const int variant : {0, 1, 2, 3}) {
+    game.mode = Mode(variant % 2);
+    if (variant == 2) game.weights = random_weights(game.answers.size(), 1);
+    const Lexicon lexicon(game, device().simd);
     const PatternTable table = PatternTable::of_board(lexicon, {}, 1);
-    const Position start = Position::whole(table, kMaxTurns);
-    for (const Word& opener : words({"least", "crane"})) {
-      const auto cost = [&](int breadth) {
-        return Search(lexicon, breadth, 1 << 24, never)
-            .cost_of_guess(start, table.column_of(opener), kUnwinnable, device().threads);
-      };
-      CHECK_EQUAL(cost(kEveryGuess), cost(lexicon.size()));
-    }
+    const auto cost = [&](int breadth) {
+      BoundCache cache(lexicon, 1 << 24);
+      return Search(cache, breadth, never)
+          .cost_of_guess(Position::whole(table, kMaxTurns), table.column_of(openers[variant / 3]),
+                         kUnwinnable, device().threads);
+    };
+    CHECK_EQUAL(cost(kEveryGuess), cost(lexicon.size()));
   }
 }
 
 TEST(the_cache_keeps_to_its_size_and_never_mixes_up_keys) {
   constexpr size_t kBytes = 100'000;
-  BoundCache cache(Lexicon(words({"crane"}), {}, false, device().simd), kBytes);
+  BoundCache cache(Lexicon({any_words(words({"crane"}))}, device().simd), kBytes);
   std::mt19937_64 random(1);
   std::vector<Fingerprint> keys;
   for (int value = 1; value <= 50'000; ++value) {

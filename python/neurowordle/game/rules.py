@@ -65,4 +65,7 @@ def require_room_for_patterns(guesses: int, answers: int) -> None:
 def _listed(words: Iterable[str]) -> tuple[str, ...]:
     if isinstance(words, str):
         raise InputError(f"give a list of words, such as load_answers() makes, not {words!r}")
-    return tuple(words)
+    listed = tuple(words)
+    if not all(isinstance(word, str) for word in listed):
+        raise InputError(f"{next(w for w in listed if not isinstance(w, str))!r} is not a word")
+    return listed

@@ -75,7 +75,8 @@ class GameSpec:
         require_room_for_patterns(len(self.guesses), len(self.answers))
         answers = set(self.answers)
         others = [word for word in self.guesses if word not in answers]
-        return _native.Lexicon(self.answers, others, self.hard, select_device("cpu").name)
+        mask, simd = "hard" if self.hard else "repeat", select_device("cpu").name
+        return _native.Lexicon(self.answers, others, mask, self.turns, (), simd)
 
     def is_over(self, board: Board) -> bool:
         return is_won(board) or len(board) >= self.turns

@@ -86,7 +86,7 @@ def optimal(
             elapsed = time.monotonic() - started
             on_progress(SearchProgress(elapsed, done, count, best_opener, best_total))
 
-    games, covered, proven, exhaustive = _native.optimal(
+    games, covered, proven, exhaustive, _ = _native.optimal(
         puzzle.lexicon,
         board,
         openers=words,

@@ -29,6 +29,12 @@ def test_a_grid_plays_until_it_is_won():
 
 
 @pytest.mark.parametrize("text", ["", "four", "toolong", "ab1de", "naïve", "café", "ab\udcffde"])
-def test_a_word_is_five_letters(text):
+def test_a_grids_word_is_five_letters(text):
     with pytest.raises(nw.InputError, match="five letters"):
+        nw.WordleGrid(text)
+
+
+@pytest.mark.parametrize("text", ["", "four", "toolong", "ab de", "ab\udcffde", "a" * 13])
+def test_feedback_needs_two_words_of_one_length(text):
+    with pytest.raises(nw.InputError, match="is not a word of"):
         nw.feedback(text, "crane")

@@ -59,6 +59,15 @@ def test_the_articles_totals(puzzle: Puzzle, name: HeuristicName, opener: str, t
     assert total_guesses(games) == pytest.approx(total, abs=ARTICLE_TOLERANCE)
 
 
+def test_letters_replays_the_articles_games(puzzle: Puzzle) -> None:
+    letters = Heuristic("letters", puzzle, ties="listed")
+    games = letters.play_all(opener="raise")
+    assert total_guesses(games) == 8563
+    assert games["mover"] == ("raise", "ogeed", "chawk", "bever", "lover", "mover")
+    games = letters.play_all(opener="raine")
+    assert games["hover"] == ("raine", "outed", "cowks", "hexyl", "homer", "hover")
+
+
 @pytest.mark.parametrize("hard", [False, True])
 @pytest.mark.parametrize("ties", TIE_RULES)
 @pytest.mark.parametrize("name", HEURISTICS)

@@ -53,5 +53,5 @@ def test_a_table_that_cannot_fit_is_refused(monkeypatch: pytest.MonkeyPatch) -> 
 
 @pytest.mark.parametrize("row", [("cran", "bbbbb"), ("crane", "bbbbbb"), ("crane", "bbqbb")])
 def test_a_bad_row_is_refused(row: tuple[str, str]) -> None:
-    with pytest.raises(InputError, match="five"):
+    with pytest.raises(InputError, match="tiles"):
         rules.candidates([row], ["crane"])
