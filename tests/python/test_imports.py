@@ -12,9 +12,9 @@ PACKAGE = Path(__file__).parents[2] / "python" / "neurowordle"
 # A part, which is a folder or a module at the top of the package, imports only those before it.
 ORDER = [
     "_native",
+    "system",
     "genome",
     "stages",
-    "system",
     "game",
     "rules",
     "network",
@@ -32,8 +32,8 @@ ORDER = [
     "__main__",
 ]
 
-# A stored run names its method, so resuming it has to look up code in evolution/ or training/.
-EXEMPT = {Path("runs/methods.py"), Path("runs/launch.py"), Path("runs/config.py")}
+# A stored run names its method, so this file looks up evolution/ and training/ by their names.
+EXEMPT = {Path("runs/methods.py")}
 
 
 def imported_names(source, package):

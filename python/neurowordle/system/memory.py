@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from neurowordle import _native
-from neurowordle.genome import genome_size
 from neurowordle.system.device import Device
 from neurowordle.system.errors import InputError
 
@@ -36,7 +35,8 @@ class Footprint:
     """Genomes that Python holds at one time."""
 
     def bytes_on(self, device: Device) -> dict[str, int]:
-        genome = 2 * genome_size(0 if self.shares_tail else self.action_count)
+        tail = 0 if self.shares_tail else self.action_count * _native.TAIL_SIZE
+        genome = 2 * (_native.NETWORK_SIZE + tail)
         stored, copies = self.slots * genome, self.copies_on_host * genome
         if device.kind == "cpu":
             workspace = _native.cpu_workspace_bytes(self.action_count, self.games)
