@@ -20,6 +20,7 @@ def test_children_are_mirror_images_around_the_centre(device):
     assert abs(np.corrcoef(noise[0], noise[2])[0, 1]) < 0.02
 
 
+@pytest.mark.slow
 def test_the_steps_are_those_of_adamw(device):
     torch = pytest.importorskip("torch")
     trainer = nw.Trainer.create(replace(SETTINGS, decay=0.01), device=device)

@@ -18,6 +18,7 @@ ALGORITHMS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algorithm", ["ga", "es"])
 def test_a_fitness_of_ones_own_is_what_improves(device, algorithm):
     def boards_after_selection(sign):

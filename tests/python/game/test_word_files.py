@@ -297,6 +297,7 @@ def test_a_bad_file_is_refused_with_its_cause(saved, read, content, cause):
         read(saved(content))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("separator", "\n,")
 def test_a_list_at_the_limit_is_read(saved, separator):
     assert len(nw.load_answers(saved(many_words(32_768).replace("\n", separator)))) == 32_768

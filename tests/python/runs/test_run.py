@@ -23,6 +23,7 @@ def at_generation(generation, action):
     return lambda progress: action() if progress.generation == generation else None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algorithm", ["ga", "es"])
 def test_a_network_learns(device, tmp_path, algorithm):
     seen = []
@@ -51,6 +52,7 @@ def test_the_folder_holds_the_best_as_it_was_reported(device, tmp_path):
     assert json.loads((tmp_path / "settings.json").read_text())["population"] == 16
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tail_sigma", [0.0, 0.1])
 def test_a_seed_gives_the_same_tensors_whatever_the_threads(backend, tmp_path, tail_sigma):
     def run(name, threads, seed):

@@ -23,6 +23,7 @@ def tensors_in(folder):
     return [{name: tensor.tobytes() for name, tensor in file.items()} for file in files]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_run_resumes_to_the_same_tensors(tmp_path, kind):
     settings = replace(KINDS[kind], checkpoint_every=9)
@@ -81,7 +82,7 @@ def test_bad_input_is_refused_before_a_folder_is_made(cli, tmp_path, arguments, 
 def test_the_calls_take_only_their_own_settings(tmp_path):
     with pytest.raises(nw.InputError, match="settings must be a Settings"):
         nw.evolve(tmp_path, nw.Imitation())
-    with pytest.raises(nw.InputError, match="settings must be .*Imitation"):
+    with pytest.raises(nw.InputError, match=r"settings must be .*Imitation"):
         nw.train(tmp_path, nw.Settings())
 
 
