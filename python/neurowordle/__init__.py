@@ -20,6 +20,7 @@ from neurowordle.network.model import Model
 from neurowordle.network.population import Population
 from neurowordle.network.results import ByTurn, Games, Results
 from neurowordle.players.absurdle import Absurdle, absurdle
+from neurowordle.players.conversion import Conversion, convert
 from neurowordle.players.evaluation import Evaluation, Game, play
 from neurowordle.players.openers import Opener, rank_openers
 from neurowordle.players.solver import Solver
@@ -54,6 +55,7 @@ __all__ = [
     "Benchmark",
     "ByTurn",
     "Conditions",
+    "Conversion",
     "Device",
     "Evaluation",
     "Game",
@@ -78,6 +80,7 @@ __all__ = [
     "WordleGrid",
     "absurdle",
     "bench",
+    "convert",
     "evaluate",
     "evolve",
     "feedback",

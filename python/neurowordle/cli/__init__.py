@@ -12,6 +12,7 @@ import typer
 from neurowordle._native import CudaError
 from neurowordle.cli.absurdle import absurdle_command
 from neurowordle.cli.bench import bench_command
+from neurowordle.cli.convert import convert_command
 from neurowordle.cli.evaluate import evaluate_command
 from neurowordle.cli.evolve import evolve_command
 from neurowordle.cli.openers import openers_command
@@ -65,6 +66,7 @@ app.command("absurdle")(absurdle_command)
 app.command("suggest", help=SUGGEST_HELP)(with_word_flags(advice_command))
 app.command("assist", help=ASSIST_HELP)(with_word_flags(advice_command))
 app.command("review")(with_word_flags(review_command))
+app.command("convert")(convert_command)
 app.command("report")(with_word_flags(report_command))
 
 

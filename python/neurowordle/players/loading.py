@@ -7,6 +7,7 @@ from pathlib import Path
 from neurowordle.game.spec import GameSpec, Mask
 from neurowordle.network.model import BUNDLED_MODELS, Model
 from neurowordle.network.playing import masked_game
+from neurowordle.network.winner_files import description_of, load_winner
 from neurowordle.players.base import Player
 from neurowordle.players.function import FunctionPlayer, GuessFunction, import_function
 from neurowordle.players.network_player import NetworkPlayer
@@ -32,7 +33,9 @@ def resolve(source: PlayerSource) -> Model | Solver | GuessFunction | Path:
         if source == name:
             return Solver(name)
     path = Path(source)
-    if source in BUNDLED_MODELS or path.is_dir() or _is_model_file(path):
+    if path.suffix == ".bin" and description_of(path).is_file() and not is_model_file(path):
+        return load_winner(path)
+    if source in BUNDLED_MODELS or path.is_dir() or is_model_file(path):
         return Model.load(source)
     if ".py:" in f"{source}:":
         module = Path(str(source).partition(".py")[0]).name
@@ -67,9 +70,11 @@ def files_of(name: str) -> list[str]:
     return [name, name.partition(":")[0].replace(".", "/") + ".py"]
 
 
-def _is_model_file(path: Path) -> bool:
+def is_model_file(path: Path) -> bool:
     if path.suffix == ".safetensors" or not path.is_file():
         return path.suffix == ".safetensors"
     with path.open("rb") as file:
         # A safetensors file starts with a 64-bit length whose high bytes are zero. Text has none.
-        return file.read(8)[4:] == bytes(4)
+        # A winner file may start with zeros too, but no JSON follows them.
+        start = file.read(9)
+        return start[4:8] == bytes(4) and (path.suffix != ".bin" or start[8:] == b"{")

@@ -1,9 +1,9 @@
-"""Strategy files: one game a line, guesses split by commas, the answer last."""
+"""Playing a strategy file of any format, and saving one with a game a line."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from neurowordle._native import MAX_TURNS, MAX_WORDS
+from neurowordle._native import MAX_TURNS
 from neurowordle.game.board import Board, GamesByAnswer, describe_board, moves_of
 from neurowordle.game.conditions import Conditions
 from neurowordle.game.spec import GameSpec
@@ -16,7 +16,7 @@ class StrategyPlayer(Player):
     def __init__(self, path: Path, game: GameSpec) -> None:
         super().__init__(game, Conditions(str(path), game.hard))
         self.path = path
-        self.moves = _read_moves(path)
+        self.moves = _read_moves(path, game)
 
     def choose(self, board: Board, remaining: Sequence[str]) -> str:
         if tuple(board) not in self.moves:
@@ -28,42 +28,36 @@ class StrategyPlayer(Player):
             raise InputError(f"{self.path}, {place}: {error}") from None
 
 
-def save_strategy(games: GamesByAnswer, path: Path) -> None:
+def save_strategy(games: GamesByAnswer, path: Path, turns: int = MAX_TURNS) -> None:
     lines = []
     for answer, guesses in games.items():
         if guesses[-1] != answer:
             # A game that stopped early repeats its last guess, or the answer would read as a win.
-            guesses = (*guesses, *guesses[-1:] * (MAX_TURNS - len(guesses)), answer)
+            guesses = (*guesses, *guesses[-1:] * (turns - len(guesses)), answer)
         lines.append(",".join(guesses) + "\n")
     write_atomically(path, "".join(lines).encode())
 
 
-def _read_moves(path: Path) -> dict[Board, tuple[str, str]]:
-    """The guess for each board, and the first line that makes it."""
+def _read_moves(path: Path, game: GameSpec) -> dict[Board, tuple[str, str]]:
+    """The guess for each board, and the first place that makes it."""
+    # Most commands start without these.
+    from neurowordle.players.strategy_formats import read_strategy
+    from neurowordle.players.strategy_formats.tree import conflict
+
+    _, games = read_strategy(path)
+    opener, length = next(iter(games))[0], len(game.answers[0])
+    if len(opener) != length:
+        raise InputError(
+            f"{path} plays words of {len(opener)} letters, and the answers have {length}; "
+            "--answers sets the list"
+        )
+    if long := [place for words, place in games.items() if len(words) > game.turns + 1]:
+        others = f" (and so do {len(long) - 1:,} more)" if len(long) > 1 else ""
+        warn(f"{path}, {long[0]}: the game counts as lost after {game.turns} guesses{others}")
     moves: dict[Board, tuple[str, str]] = {}
-    for words, place in _distinct_games(path).items():
-        if words[-1] in words[:-1]:
-            raise InputError(f"{path}, {place}: the game goes on after {words[-1]!r} has won")
-        if len(words) > MAX_TURNS + 1:
-            warn(f"{path}, {place}: the game counts as lost after its sixth guess")
-        for board, guess in moves_of(words[:MAX_TURNS], words[-1]):
+    for words, place in games.items():
+        for board, guess in moves_of(words[: game.turns], words[-1]):
             other, other_place = moves.setdefault(board, (guess, place))
             if other != guess:
-                raise InputError(
-                    f"{path}, {place}: it guesses {guess!r} on {describe_board(board)}, "
-                    f"where {other_place} guesses {other!r}; a strategy has one game a line"
-                )
-    if not moves:
-        raise InputError(f"{path} is empty: it holds no games")
+                raise conflict(path, board, guess, place, other, other_place)
     return moves
-
-
-def _distinct_games(path: Path) -> dict[tuple[str, ...], str]:
-    from neurowordle.players.strategy_lines import read_games  # most commands start without it
-
-    games: dict[tuple[str, ...], str] = {}
-    for place, words in read_games(path):
-        games.setdefault(tuple(words), place)
-        if len(games) > MAX_WORDS:
-            raise InputError(f"{path} holds too many games; the limit is {MAX_WORDS:,}")
-    return games

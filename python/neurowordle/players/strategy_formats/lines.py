@@ -1,12 +1,11 @@
 """A strategy with one game a line, saved in any of the ways of a word list."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from neurowordle._native import MAX_WORDS
 from neurowordle.game import headings
-from neurowordle.game.literals import parse_literal
 from neurowordle.game.spelling import fold, is_word
 from neurowordle.game.text_files import (
     MOST_HEADINGS,
@@ -15,9 +14,7 @@ from neurowordle.game.text_files import (
     body_of,
     commonest,
     entries_of,
-    lines_of,
     mostly,
-    read_text,
     split_into_entries,
     splits_into_cells,
 )
@@ -28,19 +25,16 @@ Fits = Callable[[str], bool]
 """Whether an entry looks like the file's words."""
 
 
-def read_games(path: Path) -> list[Row]:
-    text = read_text(path, "strategy")
-    data = parse_literal(path, text)
-    if isinstance(data, dict):
-        raise InputError(f"{path} holds JSON objects; save the games as a plain array")
-    return games_of(path, lines_of(text) if data is None else lines_of_array(data))
+def text_of(games: Iterable[Sequence[str]]) -> str:
+    """In the order of the answers."""
+    return "".join(",".join(game) + "\n" for game in sorted(games, key=lambda game: game[-1]))
 
 
-def lines_of_array(items: list[Any]) -> list[Line]:
+def of_array(items: list[Any]) -> list[Line]:
     return [Line(f"item {at}", str(item)) for at, item in enumerate(items, start=1)]
 
 
-def games_of(path: Path, lines: Sequence[Line]) -> list[Row]:
+def read(path: Path, lines: Sequence[Line]) -> list[Row]:
     """Each line's words, folded, without a title above them or other columns beside them."""
     rows = split_into_entries(lines)
     if not rows:
