@@ -100,7 +100,8 @@ def _fits(value: object, kind: Any) -> bool:
     if origin is bool:
         return isinstance(value, Integral | np.bool_) and value in (0, 1)
     if origin in (int, float):
-        return isinstance(value, Integral if origin is int else Real) and type(value) is not bool
+        is_flag = isinstance(value, bool)
+        return isinstance(value, Integral if origin is int else Real) and not is_flag
     if origin is Any or not isinstance(origin, type) or getattr(origin, "_is_protocol", False):
         return True
     if not _is_list(origin):
