@@ -1,4 +1,4 @@
-"""One HTML page on runs and players. It needs no network and runs no script."""
+"""One HTML page on runs and players. It holds all that it needs, and loads nothing."""
 
 import os
 from collections.abc import Sequence
@@ -27,12 +27,12 @@ def report(
     hard: bool = False,
     device: Device | DeviceChoice = "cpu",
 ) -> Path:
-    """Writes the page to `out`. A source is a player or a run's folder, even of one still going.
+    """Writes the page to `out`. A source is a player, or the folder of a run or a sweep.
 
     A run's best network plays the run's own word lists and opener unless others are given. `game`
     is the answer on which a network's letter preferences are shown; the rest is as in `evaluate`.
     """
-    # Jinja2 and Matplotlib take longer to import than most commands take to run.
+    # Jinja2 takes longer to import than most commands take to run.
     from neurowordle.reporting.page import render
     from neurowordle.reporting.subjects import PlayOptions, load_subjects
 
@@ -44,6 +44,11 @@ def report(
     guesses = DEFAULT_LIST if guesses is None else guesses
     path, options = Path(out), PlayOptions(answers, guesses, opener, mask, hard, device)
     require_writable(path, "report", input_files([*sources, answers, guesses]))
+    if path.suffix.lower() not in ("", ".html", ".htm"):
+        raise InputError(
+            f"a report is an HTML page, so it can't be saved as {path.name}; name it "
+            f"{path.stem}.html, and print it from a browser if you need a PDF"
+        )
     page = render(load_subjects(sources, options), device, game)
     write_atomically(path, page.encode(errors="backslashreplace"))
     return path

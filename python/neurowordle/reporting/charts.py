@@ -1,188 +1,222 @@
-"""The charts of one run, or of several laid over each other."""
+"""The charts of one run, or of several laid over each other. Each answers its title's question.
+
+This decides what a chart holds. static/charts.js draws it.
+"""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
-from functools import partial
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from markupsafe import Markup
-from matplotlib.axes import Axes
-from matplotlib.ticker import EngFormatter, PercentFormatter
 
-from neurowordle.reporting.history import MOST_POINTS, Column
-from neurowordle.reporting.subjects import Run
-from neurowordle.reporting.svg import chart, colour_of, dashes_of
+from neurowordle.reporting import curves
+from neurowordle.reporting.curves import Curve, Measure, metric, share_of_answers, share_won
+from neurowordle.reporting.history import ISLANDS
+from neurowordle.reporting.run import Run
+from neurowordle.reporting.subjects import Subject
 
-MOST_OPENERS = 10
-FEW_POINTS = 12  # a curve this short gets markers, since a line of one point would not show
-
-Runs = Mapping[int, Run]
-"""By their places in the report, which decide their colours."""
+MOST_OPENERS, OPENER_SAMPLES = 8, 100
+AXIS_NAMES = {"generation": "generation", "games": "games played"}
+TRAINING, HELD_OUT, FORCED = "training answers", "held-out answers", "random first guesses"
 
 
-class Chart(NamedTuple):
-    title: str
-    caption: str
-    svg: Markup
+class Line(NamedTuple):
+    label: str
+    measure: Measure
+    is_faint: bool = False
 
 
-def run_charts(runs: Runs) -> list[Chart]:
+@dataclass(frozen=True)
+class Chart:
+    question: str
+    how_to_read: str
+    lines: Sequence[Line]
+    """The chart is left out unless some run has the figures for the first."""
+    scale: Literal["number", "from zero", "share", "log share"] = "number"
+    is_technical: bool = False
+    along: str = "generation"
+    curves: Sequence[Curve] = ()
+    stage_starts: Sequence[float] = ()
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "along": AXIS_NAMES[self.along],
+            "scale": self.scale,
+            "curves": [curve.as_json() for curve in self.curves],
+            "marks": list(self.stage_starts),
+        }
+
+
+class OpenerSpan(NamedTuple):
+    start: float
+    """As a share of the run, as is `length`."""
+    length: float
+
+
+def run_charts(subjects: Sequence[Subject]) -> list[Chart]:
     """Every chart that some run has the figures for."""
-    kinds = (
-        "the network as it stands" if run.is_by_gradients else "the population's centre"
-        for run in runs.values()
-    )
-    best, current = "Bold: the best so far.", ", or ".join(dict.fromkeys(kinds))
-    if any(run.history.has("current_wins") for run in runs.values()):
-        best += f" Faint: {current}."
-    plans: list[tuple[str, str, str, Callable[[Runs, Axes], None]]] = [
-        ("wins", "Games won", best, _wins),
-        ("mean_guesses", "Mean guesses", f"A loss counts as 7. {best}", _mean_guesses),
-        (
-            "held_out_wins",
-            "Held-out answers won",
-            "Bold: those that the best never trained on. Faint: those that it did.",
-            _held_out,
-        ),
-        ("island_wins", "Islands", "Games won by each island's centre.", _islands),
-        ("games", "Losses by work", "Both scales are logarithmic, to show the last few.", _losses),
-        (
-            "fitness",
-            "Spread of fitness",
-            "Lower is better. Bold: the best child. Faint and shaded: the median and the middle "
-            "half. It falls as the shaping fades, too.",
-            _fitness,
-        ),
-        (
-            "diversity",
-            "Diversity",
-            "Bold: the best genome's distance from the centre. Faint: sigma.",
-            partial(_pair, "diversity", "sigma"),
-        ),
-        ("opener", "Openers", f"The first guess of {current}.", _openers),
-        ("seconds", "Speed", "Games a second, with the time of checks included.", _speed),
-    ]
-    others = dict.fromkeys(name for run in runs.values() for name in run.history.others)
-    plans += [(name, name, "As the run reports it.", partial(_single, name)) for name in others]
+    trained = {place: subject for place, subject in enumerate(subjects) if subject.runs}
+    runs = [run for subject in trained.values() for run in subject.runs if len(run.history)]
+    if not runs:
+        return []
+    is_single = len(trained) == 1
+    # A generation costs more in one algorithm than in another, so comparisons count games.
+    by_games = len(runs) > 1 and all(run.history.has("games") for run in runs)
     charts = []
-    for column, title, caption, draw in plans:
-        if shown := {place: run for place, run in runs.items() if run.history.has(column)}:
-            charts.append(Chart(title, caption, chart(partial(draw, shown))))
+    for chart in (*_results(runs, is_single), *_workings(runs)):
+        along = "games" if by_games else chart.along
+        drawn = [
+            [
+                _curve(subject, place, chart.lines, at, along, is_single)
+                for place, subject in trained.items()
+            ]
+            for at in range(len(chart.lines))
+        ]
+        if any(drawn[0]):
+            shown = [curve for row in drawn for curve in row if curve]
+            marks = _stage_starts(runs[0], along) if len(runs) == 1 else ()
+            charts.append(replace(chart, along=along, curves=shown, stage_starts=marks))
     return charts
 
 
-def _line(axes: Axes, place: int, x: Column, y: Column, faint: bool = False) -> None:
-    known = np.isfinite(x) & np.isfinite(y)
-    axes.plot(
-        x[known],
-        y[known],
-        color=colour_of(place),
-        linestyle="-" if faint else (0, dashes_of(place)),
-        linewidth=0.8 if faint else 1.8,
-        alpha=0.5 if faint else 1,
-        marker="." if known.sum() <= FEW_POINTS else "",
+def _curve(
+    subject: Subject, place: int, lines: Sequence[Line], at: int, along: str, is_single: bool
+) -> Curve | None:
+    """With one subject, colours tell its lines apart. With several, they tell the subjects."""
+    label, measure, is_faint = lines[at]
+    name = label if is_single else f"{subject.name}, {label}" if lines[1:] else subject.name
+    colour = place if not is_single else 0 if is_faint else at
+    if label.startswith(("now", "middle")) and not is_single:
+        return None  # they would bury the comparison
+    curve = curves.curve_of(subject.runs, measure, along, name, colour, is_faint)
+    if curve and label == "middle network" and (run := subject.run):
+        x, low = metric("lower_quartile")(run, along)
+        high = run.history.curve("upper_quartile")
+        curve = replace(curve, band=(np.interp(curve.x, x, low), np.interp(curve.x, x, high)))
+    return curve
+
+
+def _results(runs: Sequence[Run], is_single: bool) -> Iterator[Chart]:
+    now = "now: the network in training" if runs[0].is_by_gradients else "now: the population"
+    training = Line(TRAINING, share_of_answers("wins"))
+    held_out, forced = Line(HELD_OUT, share_won("held_out_")), Line(FORCED, share_won("forced_"))
+    current = Line(now, share_of_answers("current_wins"), True)
+    yield Chart(
+        "Is it learning to win?" if is_single else "Which learns to win sooner?",
+        "The share of games that the best network so far wins. Higher is better.",
+        [training, held_out, forced, current] if is_single else [training],
+        "share",
+    )
+    if not is_single:
+        faint = training._replace(is_faint=True)
+        yield Chart(
+            "Do they win on answers that they never trained on?",
+            "Thick: held-out answers. Thin: training answers. A wide gap is learning by heart.",
+            [held_out, faint],
+            "share",
+        )
+        yield Chart(
+            "Do they win when the first guess is not theirs?",
+            "Thick: from random first guesses. Thin: from their own. A wide gap means that a "
+            "network knows only the boards that its own opener leads to.",
+            [forced, faint],
+            "share",
+        )
+    means = [
+        Line(TRAINING, metric("mean_guesses")),
+        Line(HELD_OUT, metric("held_out_mean_guesses")),
+        Line(FORCED, metric("forced_mean_guesses")),
+        Line(now, metric("current_mean_guesses"), True),
+    ]
+    yield Chart(
+        "How many guesses does a game take?",
+        "The mean of the best network so far. A lost game counts as 7, so lower is better.",
+        means if is_single else means[:1],
+    )
+    yield Chart(
+        "How much work do the last losses take?",
+        "The share of its training answers that it still loses. Over a wide range the scales "
+        "are logarithmic, so that the last few losses show. Lower is better.",
+        [Line("lost", curves.share_lost)],
+        "log share",
+        along="games",
+    )
+    yield Chart(
+        "Is the run's own fitness improving?",
+        "The fitness of the best network so far, by the function that the run was given. "
+        "Lower is better.",
+        [Line("best so far", metric("best_fitness"))],
+    )
+    yield Chart(
+        "How many kinds of player has it found?",
+        "The share of the map's cells that hold a network.",
+        [Line("cells filled", metric("coverage"))],
+        "share",
     )
 
 
-def _pair(bold: str, faint: str, runs: Runs, axes: Axes, per_answer: bool = False) -> None:
-    for place, run in runs.items():
-        generations, scale = run.history.curve("generation"), len(run.answers) if per_answer else 1
-        _line(axes, place, generations, run.history.curve(faint) / scale, faint=True)
-        _line(axes, place, generations, run.history.curve(bold) / scale)
+def _workings(runs: Sequence[Run]) -> Iterator[Chart]:
+    islands = [Line(f"island {at + 1}", share_of_answers(name)) for at, name in enumerate(ISLANDS)]
+    charts = [
+        Chart(
+            "Is there anything to choose between its networks?",
+            "Fitness is the score that picks the parents, and lower is better. Selection needs the "
+            "best network to be clearly below the rest; the shading holds the middle half. Fitness "
+            "also falls by itself, as the run's extra hints fade.",
+            [
+                Line("best network", metric("fitness")),
+                Line("middle network", metric("median"), True),
+            ],
+        ),
+        Chart(
+            "Is the population still varied?",
+            "Thick: how far the best network's weights are from the average of the parents. Thin: "
+            "sigma, the size of a mutation. Near 0, all are alike and learning stops.",
+            [Line("diversity", metric("diversity")), Line("sigma", metric("sigma"), True)],
+            "from zero",
+        ),
+        Chart(
+            "Which island leads?",
+            "An island is a part of the population that breeds apart. Each line is the share of "
+            "games that one wins.",
+            [line for line, name in zip(islands, ISLANDS, strict=True) if _any_has(runs, name)]
+            or islands[:1],
+            "share",
+        ),
+        Chart(
+            "How fast does it run?",
+            "Games played each second. A drop usually means that the machine is busy.",
+            [Line("games a second", curves.speed)],
+            "from zero",
+        ),
+    ]
+    for name in dict.fromkeys(name for run in runs for name in run.history.others):
+        how = "A figure that this run writes to its metrics, shown as it is."
+        charts.append(Chart(f"How does {name} change?", how, [Line(name, metric(name))]))
+    return (replace(chart, is_technical=True) for chart in charts)
 
 
-def _single(name: str, runs: Runs, axes: Axes) -> None:
-    for place, run in runs.items():
-        _line(axes, place, run.history.curve("generation"), run.history.curve(name))
+def _any_has(runs: Sequence[Run], name: str) -> bool:
+    return any(run.history.has(name) for run in runs)
 
 
-def _wins(runs: Runs, axes: Axes) -> None:
-    _pair("wins", "current_wins", runs, axes, per_answer=True)
-    _as_shares(axes)
+def _stage_starts(run: Run, along: str) -> list[float]:
+    ends = run.history[along][np.flatnonzero(np.diff(run.history["stage"]) > 0)]
+    return [float(end) for end in ends[np.isfinite(ends)][:OPENER_SAMPLES]]
 
 
-def _held_out(runs: Runs, axes: Axes) -> None:
-    for place, run in runs.items():
-        curve = run.history.curve
-        generations, games = curve("generation"), np.maximum(curve("held_out_games"), 1)
-        _line(axes, place, generations, curve("wins") / len(run.answers), faint=True)
-        _line(axes, place, generations, curve("held_out_wins") / games)
-    _as_shares(axes)
-
-
-def _islands(runs: Runs, axes: Axes) -> None:
-    for place, run in runs.items():
-        for wins in map(run.history.curve, run.history.islands):
-            _line(axes, place, run.history.curve("generation"), wins / len(run.answers))
-    _as_shares(axes)
-
-
-def _as_shares(axes: Axes) -> None:
-    axes.set_ylim(0, 1.03)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-
-
-def _mean_guesses(runs: Runs, axes: Axes) -> None:
-    _pair("mean_guesses", "current_mean_guesses", runs, axes)
-
-
-def _losses(runs: Runs, axes: Axes) -> None:
-    for place, run in runs.items():
-        games, wins = run.history["games"], run.history["wins"]
-        # Even steps along a logarithmic axis; means of stretches would lose its left half.
-        rows = np.unique(np.geomspace(1, len(games), MOST_POINTS).round().astype(int)) - 1
-        _line(axes, place, games[rows], np.maximum(len(run.answers) - wins[rows], 0))
-    axes.set_xscale("symlog", linthresh=1)
-    axes.set_yscale("symlog", linthresh=1, linscale=0.3)
-    axes.set(xlabel="games played", ylabel="answers lost")
-    axes.set_ylim(-0.2, 1.5 * max(len(run.answers) for run in runs.values()))
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(EngFormatter(sep=""))
-    axes.minorticks_off()
-
-
-def _fitness(runs: Runs, axes: Axes) -> None:
-    _pair("fitness", "median", runs, axes)
-    for place, run in runs.items():
-        x, low, high = map(run.history.curve, ("generation", "lower_quartile", "upper_quartile"))
-        axes.fill_between(x, low, high, color=colour_of(place), alpha=0.2, linewidth=0)
-
-
-def _speed(runs: Runs, axes: Axes) -> None:
-    for place, run in runs.items():
-        _line(axes, place, run.history.curve("generation"), run.history.speed())
-    axes.set_ylim(0, 1.1 * abs(axes.get_ylim()[1]))
-    axes.yaxis.set_major_formatter(EngFormatter(sep=""))
-
-
-def _openers(runs: Runs, axes: Axes) -> None:
-    """A row for each of the commonest openers, and in it a lane for each run."""
-    shares: Counter[str] = Counter()
-    for run in runs.values():
-        counts = Counter(filter(None, run.history.openers))
-        shares.update({word: 10**6 * count // len(run.history) for word, count in counts.items()})
-    words = [word for word, _ in shares.most_common(MOST_OPENERS)]
-    rows = {word: row for row, word in enumerate(words)}
-    height = 0.8 / len(runs)
-    for lane, (place, run) in enumerate(runs.items()):
-        for word, start, end in _opener_spans(run):
-            middle = rows.get(word, len(words)) - 0.4 + (lane + 0.5) * height
-            axes.barh(middle, end - start, height, start, color=colour_of(place), linewidth=0)
-    labels = [word.upper() for word in words] + ["others"] * (len(shares) > len(words))
-    axes.set_yticks(range(len(labels)), labels, fontsize=8.5)
-    axes.set_ylim(max(len(labels), 4) - 0.5, -0.5)
-
-
-def _opener_spans(run: Run) -> list[tuple[str, float, float]]:
-    """Each opener with the generations that it held, from a sample of the metrics lines."""
-    history = run.history
-    rows = np.unique(np.linspace(0, len(history) - 1, MOST_POINTS // 4).astype(int))
-    edges = [0.0, *history["generation"][rows]]
-    spans: list[tuple[str, float, float]] = []
-    for row, (start, end) in zip(rows, pairwise(edges), strict=True):
-        if word := history.openers[row]:
-            continues = bool(spans) and spans[-1][0] == word
-            spans.append((word, spans.pop()[1] if continues else start, end))
+def opener_spans(run: Run) -> dict[str, list[OpenerSpan]]:
+    """When each of the commonest openers was in use, from a sample of the metrics lines."""
+    count = min(len(run.history), OPENER_SAMPLES)
+    sample = run.history.openers[np.linspace(0, len(run.history) - 1, count).astype(int)].tolist()
+    common = dict(Counter(filter(None, sample)).most_common(MOST_OPENERS))
+    spans: dict[str, list[OpenerSpan]] = {}
+    start = 0
+    for word, same in groupby(word if word in common or not word else "others" for word in sample):
+        length = len(list(same))
+        if word:
+            spans.setdefault(word, []).append(OpenerSpan(start / count, length / count))
+        start += length
     return spans

@@ -1,13 +1,16 @@
 """What a run's curves say, in words: whether it stalled, and the signs of why."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from neurowordle.game.board import buckets_of
 from neurowordle.reporting.history import Column, History
-from neurowordle.reporting.subjects import Run, Subject
-from neurowordle.solvers import Heuristic, Puzzle
+from neurowordle.reporting.run import Run
+from neurowordle.reporting.subjects import Subject
+from neurowordle.solvers import Heuristic, Puzzle, RankedGuess
 from neurowordle.system.formatting import percent
 
 FEWEST_LINES = 8  # metrics lines needed to judge a trend
@@ -16,7 +19,7 @@ LITTLE_LEARNED = 0.2  # of the games won
 COLLAPSED = 0.02  # of diversity's highest level
 ALIKE = 0.001  # interquartile range / median of fitness; runs that learn show about 0.01
 FALLEN_BACK = 0.1  # guesses a game
-MEMORISED = 0.2  # share won of the answers trained on, minus share won of those held out
+MEMORISED = 0.2  # training share won, minus that of held-out answers or from random openers
 WEAK_OPENER = 0.85  # of the best opener's buckets
 SLOWED = 0.6  # of the earlier speed
 HEALTHY_POPULATION, HEALTHY_BATCH = 32, 32
@@ -31,19 +34,19 @@ class Finding(NamedTuple):
 def findings(subject: Subject) -> list[Finding]:
     assert subject.run
     run, history = subject.run, subject.run.history
-    if len(history) < FEWEST_LINES:
-        return [Finding("Too early to tell", f"Reports so far: {len(history)}.", False)]
-    return [
-        *_progress(run),
-        *_overflow(history),
-        *_collapse(history),
-        *_lost_gains(run),
-        *_risky_settings(run),
+    facts = [
         *_held_out(run),
-        *_opener(subject),
+        *_forced_openers(run),
+        *_overflow(history),
+        *_risky_settings(run),
         *_unplayable(subject),
-        *_slowdown(history),
     ]
+    if len(history) < FEWEST_LINES:
+        title = "Too early to tell a trend" if run.state == "running" else "Too short for a trend"
+        text = f"That takes {FEWEST_LINES} lines of metrics, and it has {len(history)}."
+        return [*facts, Finding(title, text, False)]
+    troubles = [*_collapse(history), *_lost_gains(run), *_opener(run), *_slowdown(history)]
+    return [*_progress(run), *facts, *troubles]
 
 
 def _progress(run: Run) -> Iterator[Finding]:
@@ -53,7 +56,8 @@ def _progress(run: Run) -> Iterator[Finding]:
         return
     # A loop of the user's own may log its latest figure, and not its best so far.
     means = np.minimum.accumulate(history["mean_guesses"][known])
-    generations, wins = history["generation"][known], run.share_won
+    generations, score = history["generation"][known], run.score()
+    wins = score.share if score else None
     gain, late_gain = means[0] - means[-1], means[len(means) * 3 // 4] - means[-1]
     figures = (
         f"The best mean fell from {means[0]:.3f} to {means[-1]:.3f} guesses, by {late_gain:.3f} "
@@ -73,8 +77,8 @@ def _overflow(history: History) -> Iterator[Finding]:
     if history.overflows:
         yield Finding(
             "Genomes overflow",
-            f"In {history.overflows:,} of {len(history):,} reports, a quarter or more of the "
-            "genomes were not finite. Lower sigma, or raise the decay.",
+            f"In {history.overflows:,} of {len(history):,} lines of metrics, a quarter or more "
+            "of the genomes were not finite. Lower sigma, or raise the decay.",
         )
 
 
@@ -127,32 +131,42 @@ def _risky_settings(run: Run) -> Iterator[Finding]:
 
 
 def _held_out(run: Run) -> Iterator[Finding]:
-    games, wins = run.history.last("held_out_games"), run.history.last("held_out_wins")
-    if games and wins is not None and (trained := run.share_won) is not None:
-        memorises = trained - wins / games > MEMORISED
+    if (held_out := run.score("held_out_")) and (trained := run.score()):
+        memorises = trained.share - held_out.share > MEMORISED
         yield Finding(
             "It learns its answers by heart" if memorises else "Held-out answers",
-            f"It wins {wins:,.0f} of the {games:,.0f} that it never trained on "
-            f"({percent(wins / games)}), against {percent(trained)} of the rest.",
+            f"It wins {held_out.wins:,.0f} of the {held_out.games:,.0f} that it never trained on "
+            f"({percent(held_out.share)}), against {percent(trained.share)} of the rest.",
             memorises,
         )
 
 
-def _opener(subject: Subject) -> Iterator[Finding]:
-    assert subject.run
-    history, opener = subject.run.history, subject.run.history.openers[-1]
-    if opener is None:
+def _forced_openers(run: Run) -> Iterator[Finding]:
+    if (forced := run.score("forced_")) and (trained := run.score()):
+        depends = trained.share - forced.share > MEMORISED
+        yield Finding(
+            "It depends on its own opener" if depends else "Other openers",
+            f"From random first guesses it wins {percent(forced.share)} of its games, against "
+            f"{percent(trained.share)} from its own.",
+            depends,
+        )
+
+
+def _opener(run: Run) -> Iterator[Finding]:
+    history = run.history
+    if not (opener := str(history.openers[-1])):
         return
-    puzzle = Puzzle(subject.run.answers, (*subject.run.answers, opener))
-    ranking = Heuristic("buckets", puzzle).rank()
-    own, best = next(guess for guess in ranking if guess.word == opener), ranking[0]
-    since = max((at + 1 for at, word in enumerate(history.openers) if word != opener), default=0)
-    is_weak, is_locked = own.score < WEAK_OPENER * best.score, since < len(history) / 2
+    if run.settings.get("opener") or opener in str(run.settings.get("openers")).lower():
+        yield Finding("A forced opener", f"The run's settings forced {opener.upper()}.", False)
+        return
+    own, best = len(buckets_of(opener, run.answers)), _best_opener(run.answers)
+    since = int(np.flatnonzero(history.openers != opener).max(initial=-1)) + 1
+    is_weak, is_locked = own < WEAK_OPENER * best.score, since < len(history) / 2
     text = (
-        f"{opener.upper()} has opened since generation {history['generation'][since]:,.0f}, and "
-        f"splits the answers into {own.score} buckets."
+        f"{opener.upper()} has been its first guess since generation "
+        f"{history['generation'][since]:,.0f}. Its colours split the answers into {own} groups."
     )
-    if own.score < best.score:
+    if own < best.score:
         text += f" Of the answers, {best.word.upper()} makes the most: {best.score}."
     if is_weak and is_locked:
         advice = f" Later turns are built on the opener, so try --opener {best.word}."
@@ -161,9 +175,15 @@ def _opener(subject: Subject) -> Iterator[Finding]:
         yield Finding("The opener has settled" if is_locked else "A recent opener", text, False)
 
 
+@lru_cache(maxsize=16)
+def _best_opener(answers: tuple[str, ...]) -> RankedGuess:
+    return Heuristic("buckets", Puzzle(answers, answers)).rank(top=1)[0]
+
+
 def _unplayable(subject: Subject) -> Iterator[Finding]:
     assert subject.run
-    if subject.model and (missing := set(subject.run.answers).difference(subject.model.actions)):
+    model = subject.performance.model if subject.performance else None
+    if model and (missing := set(subject.run.answers).difference(model.actions)):
         yield Finding(
             "Answers out of reach", f"{len(missing):,} answers are not among the network's actions."
         )

@@ -1,132 +1,121 @@
-"""Gathers what the templates show, and fills them in."""
+"""Gathers what the templates show, and fills them in. The app uses the same templates."""
 
-from dataclasses import dataclass
+import base64
+import hashlib
+import json
+from collections.abc import Sequence
+from functools import cache
 from importlib.metadata import version
+from pathlib import Path
+from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
-from neurowordle._native import feedback, parse_word
-from neurowordle.game.conditions import Conditions
-from neurowordle.game.spec import GameSpec
-from neurowordle.players.evaluation import Evaluation
-from neurowordle.reporting.charts import run_charts
+from neurowordle._native import parse_word
+from neurowordle.game.board import board_of
+from neurowordle.reporting.charts import opener_spans, run_charts
 from neurowordle.reporting.findings import findings
-from neurowordle.reporting.introspection import EmbeddingMap, Thought, embedding_map, thoughts
-from neurowordle.reporting.subjects import Subject
-from neurowordle.reporting.svg import SERIES, dashes_of
-from neurowordle.reporting.tree import SLIPS, Node, decision_tree, slip_rates
-from neurowordle.solvers import optimal
-from neurowordle.solvers.puzzle import Puzzle, puzzle_of
+from neurowordle.reporting.portrait import SECONDS_FOR_OPTIMA, Portrait, portrait_of
+from neurowordle.reporting.subjects import Subject, games_differ
+from neurowordle.reporting.tree import SLIPS
 from neurowordle.system.device import Device, DeviceChoice
 from neurowordle.system.errors import InputError
 from neurowordle.system.formatting import percent
 
-MOST_DETAILED = 3  # players; each adds about a megabyte
-MOST_GAMES = 12
-SECONDS_FOR_OPTIMA = 3.0
+MOST_DETAILED = 3  # players
+TEMPLATES, STATIC = (Path(__file__).with_name(name) for name in ("templates", "static"))
+STYLES = ("vendor/uPlot.min.css", "base.css", "report.css")
+SCRIPTS = ("vendor/uPlot.iife.min.js", "common.js", "charts.js", "tree.js")
 
 
-@dataclass(frozen=True)
-class NetworkDetails:
-    """What the page shows of a network, beyond its games."""
-
-    games: dict[str, list[Thought]]
-    embedding: EmbeddingMap
-    slips: dict[int, dict[str, float]]
-    slips_of_optimum: dict[str, float] | None
-
-
-@dataclass(frozen=True)
-class Portrait:
-    """All that the page says of one player."""
-
-    subject: Subject
-    optimum: Evaluation | None
-    worst: list[str]
-    tree: Node
-    inside: NetworkDetails | None
-
-
-def render(subjects: list[Subject], device: Device | DeviceChoice, game: str | None) -> str:
-    game = None if game is None else parse_word(game)
-    runs = {place: subject.run for place, subject in enumerate(subjects) if subject.run}
-    environment = Environment(
-        loader=PackageLoader(__package__),
+@cache
+def environment(*more_templates: Path) -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader([*more_templates, TEMPLATES]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        auto_reload=False,
     )
-    environment.filters["thousands"] = "{:,.0f}".format
-    environment.filters["percent"] = percent
-    environment.globals |= {"feedback": feedback, "dashes_of": dashes_of, "colours": len(SERIES)}
-    return environment.get_template("page.html").render(
-        subjects=subjects,
-        portraits=_portraits(subjects, device, game),
-        charts=run_charts(runs),
-        findings={place: findings(subjects[place]) for place in runs},
-        settings=_settings_by_name(subjects),
-        slip_names=SLIPS,
+    templates.filters |= {"thousands": "{:,.0f}".format, "percent": percent, "data": _attribute}
+    templates.globals |= {"board_of": board_of, "slip_names": SLIPS, "opener_spans": opener_spans}
+    return templates
+
+
+def render(subjects: list[Subject], device: Device | DeviceChoice, game: str | None) -> str:
+    """The whole report, with its styles and scripts inside it."""
+    licence = f"/* uPlot\n{(STATIC / 'vendor/uPlot.LICENSE').read_text('utf-8')}*/\n"
+    script = licence + _joined(SCRIPTS)
+    page = environment().get_template("report.html")
+    return page.render(
+        training_of(subjects),
+        portraits=_portraits(subjects, device, None if game is None else parse_word(game)),
+        style=Markup(_joined(STYLES)),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         version=version("neurowordle"),
     )
 
 
+def training_of(subjects: Sequence[Subject]) -> dict[str, Any]:
+    """What summary.html and training.html need."""
+    return {
+        "subjects": subjects,
+        "games_differ": games_differ(subjects),
+        "charts": run_charts(subjects),
+        "findings": {at: findings(subject) for at, subject in enumerate(subjects) if subject.run},
+        "settings": _settings_by_name(subjects),
+    }
+
+
 def _portraits(
-    subjects: list[Subject], device: Device | DeviceChoice, game: str | None
+    subjects: list[Subject], device: Device | DeviceChoice, answer: str | None
 ) -> dict[int, Portrait]:
     """The strongest few players, keyed by their places in the report."""
-    means = {at: s.evaluation.mean_guesses for at, s in enumerate(subjects) if s.evaluation}
-    strongest = sorted(sorted(means, key=means.__getitem__)[:MOST_DETAILED])
-    specs = {at: _as_solvers_play(subjects[at]) for at in strongest}
-    if game and not any(subjects[at].model for at in specs):
+    played = {at: subject.performance for at, subject in enumerate(subjects) if subject.performance}
+    ranking = sorted(played, key=lambda at: played[at].evaluation.mean_guesses)
+    shown = {at: played[at] for at in sorted(ranking[:MOST_DETAILED])}
+    networks = [performance for performance in shown.values() if performance.model]
+    if answer and not networks:
         raise InputError(
             f"a game is shown for networks, and none is among the {MOST_DETAILED} strongest players"
         )
-    if game and any(subjects[at].model and game not in specs[at].answers for at in specs):
-        raise InputError(f"{game!r} is not among the answers; --answers sets the list")
-    distinct = set(specs.values())
-    seconds = SECONDS_FOR_OPTIMA / max(len(distinct), 1)
-    optima = {spec: _optimum(puzzle_of(spec, device), seconds) for spec in distinct}
-    return {at: _portrait(subjects[at], optima[spec], game) for at, spec in specs.items()}
-
-
-def _as_solvers_play(subject: Subject) -> GameSpec:
-    """The subject's game. Solvers have no `consistent` mask, so hard mode stands in for it."""
-    assert subject.game
-    return subject.game.with_mask("hard" if subject.game.hard else "repeat")
-
-
-def _optimum(puzzle: Puzzle, seconds: float) -> Evaluation | None:
-    """The best strategy that a short search finds, or None if it finds none that always wins."""
-    solution = optimal(puzzle, seconds=seconds)
-    conditions = Conditions("optimal", puzzle.hard)
-    return Evaluation(solution.games, conditions, solution) if solution.games else None
-
-
-def _portrait(subject: Subject, best: Evaluation | None, game: str | None) -> Portrait:
-    evaluation, model = subject.evaluation, subject.model
-    assert evaluation
-    games, tree = evaluation.strategy, decision_tree(evaluation.strategy)
-    longest = sorted(games, key=lambda answer: (answer in games[answer], -len(games[answer])))
-    inside = None
-    if model:
-        shown = [game] if game else [longest[len(longest) // 2], longest[0]]
-        inside = NetworkDetails(
-            {answer: list(thoughts(model, evaluation, answer)) for answer in shown},
-            embedding_map(model, evaluation),
-            slip_rates(tree),
-            slip_rates(decision_tree(best.strategy)).get(0) if best else None,
-        )
-    return Portrait(subject, best, longest[:MOST_GAMES], tree, inside)
-
-
-def _settings_by_name(subjects: list[Subject]) -> dict[str, list[str]]:
-    """A value for each run. Settings in which the runs differ come first."""
-    stored = [subject.run.settings for subject in subjects if subject.run]
-    table = {
-        name: ["" if settings.get(name) is None else str(settings[name]) for settings in stored]
-        for settings in stored
-        for name, value in settings.items()
-        if value is not None and name not in ("format", "version")
+    for network in networks if answer else ():
+        network.game.require_answer(answer or "")
+    seconds = SECONDS_FOR_OPTIMA / max(len({each.game for each in shown.values()}), 1)
+    return {
+        at: portrait_of(performance, subjects[at].run, device, seconds, answer)
+        for at, performance in shown.items()
     }
-    return dict(sorted(table.items(), key=lambda item: len(set(item[1])) == 1))
+
+
+def _settings_by_name(subjects: Sequence[Subject]) -> dict[str, list[str]]:
+    """A value for each subject that has runs. Settings in which they differ come first."""
+    groups = [subject.runs for subject in subjects if subject.runs]
+    names = {name: None for runs in groups for run in runs for name in run.settings}
+    table = {
+        name: [
+            ", ".join(dict.fromkeys(_setting(run.settings.get(name)) for run in runs))
+            for runs in groups
+        ]
+        for name in names
+        if name not in ("format", "version")
+    }
+    rows = ((name, values) for name, values in table.items() if any(values))
+    return dict(sorted(rows, key=lambda row: len(set(row[1])) == 1))
+
+
+def _setting(value: object) -> str:
+    return "" if value is None or value == [] else str(value)
+
+
+def _joined(names: Sequence[str]) -> str:
+    return "\n".join((STATIC / name).read_text("utf-8") for name in names)
+
+
+def _attribute(value: object) -> Markup:
+    """JSON for an attribute in single quotes. Its many double quotes can then stay as they are."""
+    text = json.dumps(value, separators=(",", ":"))
+    return Markup(str(Markup.escape(text)).replace("&#34;", '"'))

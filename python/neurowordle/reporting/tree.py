@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
-from neurowordle._native import LOST_GAME, feedback
+from neurowordle._native import MAX_TURNS, feedback
 from neurowordle.game.board import Board, GamesByAnswer, buckets_of
 
 # A slip is a guess that ignores a clue. It may be a good guess all the same.
@@ -16,6 +17,8 @@ SLIPS = {
     "grey": "Plays a letter that is ruled out",
     "last": "Misses the only word left",
 }
+SlipCounts = Counter[str]
+"""How many guesses make each slip, and under `guesses` how many there are in all."""
 
 
 @dataclass(frozen=True)
@@ -32,28 +35,36 @@ class Node:
     """The guesses of these answers' games in all, counted from the empty board."""
     lost: int
 
+    def as_json(self) -> list[Any]:
+        """The compact form that static/tree.js unfolds."""
+        tiles = self.board[-1][1] if self.board else ""
+        if self.guess is None:
+            return [tiles, self.answers]
+        figures = [len(self.answers), self.total, self.lost, int(self.guess in self.answers)]
+        return [tiles, self.guess, *figures, [branch.as_json() for branch in self.branches]]
+
     def walk(self) -> Iterator["Node"]:
         yield self
         for branch in self.branches:
             yield from branch.walk()
 
 
-def decision_tree(games: GamesByAnswer, board: Board = ()) -> Node:
+def decision_tree(games: GamesByAnswer, turns: int = MAX_TURNS, board: Board = ()) -> Node:
     answers, first = tuple(games), next(iter(games.values()))
     if len(first) == len(board):
-        return Node(board, answers, None, (), LOST_GAME * len(answers), len(answers))
+        return Node(board, answers, None, (), (turns + 1) * len(answers), len(answers))
     guess = first[len(board)]
     buckets = buckets_of(guess, (answer for answer in answers if answer != guess))
     branches = tuple(
-        decision_tree({answer: games[answer] for answer in bucket}, (*board, (guess, tiles)))
+        decision_tree({answer: games[answer] for answer in bucket}, turns, (*board, (guess, tiles)))
         for tiles, bucket in sorted(buckets.items(), key=lambda item: (-len(item[1]), item[0]))
     )
     total = sum(branch.total for branch in branches) + (guess in games) * (len(board) + 1)
     return Node(board, answers, guess, branches, total, sum(branch.lost for branch in branches))
 
 
-def slip_rates(tree: Node) -> dict[int, dict[str, float]]:
-    """For each turn from the second, and under 0 for them all: the share of guesses with each slip.
+def count_slips(tree: Node) -> dict[int, SlipCounts]:
+    """For each turn from the second, and under 0 for them all.
 
     A guess counts once for each game in which it is made.
     """
@@ -63,17 +74,14 @@ def slip_rates(tree: Node) -> dict[int, dict[str, float]]:
             made = dict.fromkeys(["guesses", *slips(node)], len(node.answers))
             for turn in (0, len(node.board) + 1):
                 counts.setdefault(turn, Counter()).update(made)
-    return {
-        turn: {slip: count[slip] / count["guesses"] for slip in SLIPS}
-        for turn, count in sorted(counts.items())
-    }
+    return dict(sorted(counts.items()))
 
 
 def slips(node: Node) -> set[str]:
     assert node.guess
     word = node.guess
     found = {"last"} if len(node.answers) == 1 and word not in node.answers else set()
-    for guess, tiles in node.board:
+    for guess, tiles in () if word in node.answers else node.board:
         if feedback(guess, word) == tiles:
             continue
         found.add("any")

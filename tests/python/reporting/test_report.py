@@ -1,4 +1,4 @@
-"""What the page says. test_browser.py has how it behaves."""
+"""What the page says. web/test_browser.py has how it behaves."""
 
 import re
 import shutil
@@ -7,12 +7,17 @@ import pytest
 from markupsafe import Markup
 
 import neurowordle as nw
-from neurowordle.reporting.tree import decision_tree, slip_rates
+from neurowordle.reporting.tree import count_slips, decision_tree
 from oracle import Network, tiles_for
+from sample_runs import MARKUP, add_map, charts_of, full_of_markup, reports, sweep_of, text_of
 
 WORDS = nw.load_answers()[::40]
-RUN_CHARTS = {"Games won", "Mean guesses", "Losses by work", "Speed"}
-GA_CHARTS = RUN_CHARTS | {"Spread of fitness", "Diversity", "Openers"}
+WINS, LOSSES = "Is it learning to win?", "How much work do the last losses take?"
+RUN_CHARTS = {WINS, LOSSES, "How many guesses does a game take?", "How fast does it run?"}
+GA_CHARTS = RUN_CHARTS | {
+    "Is there anything to choose between its networks?",
+    "Is the population still varied?",
+}
 
 
 @pytest.fixture
@@ -22,46 +27,20 @@ def page(tmp_path):
     ).read_text()
 
 
-def text_of(html):
-    return Markup(html[html.index("<body>") :]).striptags()
-
-
-def charts_of(html):
-    return set(re.findall('aria-label="Chart: (.*?)"', html))
-
-
-def reports(count, **changes):
-    """Of a healthy run on 30 answers. A change is a function of the share that is done."""
-    for at in range(1, count + 1):
-        done = at / count
-        yield {
-            "generation": at,
-            "games": 1000 * at,
-            "seconds": at / 10,
-            "wins": int(29 * done),
-            "mean_guesses": 7 - 3 * done,
-            "current_mean_guesses": 7 - 3 * done,
-            "fitness": 9,
-            "fitness_quartiles": [9.5, 10, 10.5],
-            "diversity": 0.3,
-            "sigma": 0.3,
-        } | {name: change(done) for name, change in changes.items()}
-
-
 def test_a_run_shows_its_training_its_games_and_its_network(page, real_run):
     html, lists = page(real_run), {"answers": real_run / "answers.txt"}
     best, optimum = (
         nw.evaluate(real_run / "best.safetensors", **lists),
         nw.evaluate("optimal", **lists),
     )
-    assert charts_of(html) == GA_CHARTS
+    assert charts_of(html).keys() == GA_CHARTS
     text = text_of(html)
     assert f"{best.wins} of 30 won" in text
     assert f"the optimum, {optimum.total_guesses} guesses" in text
     for label, own, least in zip(
         [*"123456", "lost"], best.histogram, optimum.histogram, strict=True
     ):
-        assert f" {label} {own} {least} " in text[text.index("Guesses needed") :]
+        assert f" {label} {own} {least} " in text[text.index("How many guesses does it need?") :]
     assert all(word.upper() in text for word in best.lost)
     assert "Unfinished" not in text
 
@@ -80,7 +59,9 @@ def test_a_half_written_line_and_a_missing_network_are_no_obstacle(page, run_wit
     with (folder / "metrics.jsonl").open("a") as file:
         file.write('{"generation": 4, "ga')
     (folder / "best.safetensors").unlink()
-    assert "no network yet. 3 generations and 3,000 games" in text_of(page(folder))
+    text = text_of(page(folder))
+    assert "3 generations and 3,000 games" in text
+    assert "no network yet" in text
 
 
 def test_keys_may_be_absent_or_unknown(page, run_with):
@@ -93,13 +74,15 @@ def test_keys_may_be_absent_or_unknown(page, run_with):
         "fitness": None,
         "sigma": "high",
     }
-    assert charts_of(page(run_with(rows, algorithm="other"))) == RUN_CHARTS | {"loss"}
+    assert charts_of(page(run_with(rows, algorithm="other"))).keys() == RUN_CHARTS | {
+        "How does loss change?"
+    }
 
 
 def test_absent_and_diverging_figures_are_left_out(page, run_with):
     losses = [1, 1.7e308, -1.7e308, 10**400, float("nan")]
     html = page(run_with({"generation": at, "loss": loss} for at, loss in enumerate(losses, 1)))
-    assert charts_of(html) == {"loss"}
+    assert charts_of(html).keys() == {"How does loss change?"}
     assert " 5 generations. " in text_of(html)
 
 
@@ -114,10 +97,12 @@ def test_islands_and_held_out_answers(page, tmp_path):
     )
     best = nw.evolve(tmp_path / "race", settings, device="cpu")
     html = page(tmp_path / "race")
-    assert charts_of(html) == GA_CHARTS | {"Held-out answers won", "Islands"}
+    assert charts_of(html).keys() == GA_CHARTS | {"Which island leads?"}
     assert f"<dd>{best.opener.upper()}</dd>" in html
     assert f"<dd>{best.mean_guesses:.4f}</dd>" in html
     assert "of the 6 that it never trained on" in html
+    names = [curve["name"] for curve in charts_of(html)[WINS]["curves"]]
+    assert names[:3] == ["training answers", "held-out answers", "random first guesses"]
 
 
 def test_the_optimum_has_the_runs_own_guesses(page, tmp_path):
@@ -134,17 +119,86 @@ def test_the_optimum_has_the_runs_own_guesses(page, tmp_path):
 def test_an_evolution_strategys_run(page, tmp_path):
     settings = nw.Settings(algorithm="es", sample=30, population=8, generations=8, check_every=1)
     nw.evolve(tmp_path / "es", settings, device="cpu")
-    assert charts_of(page(tmp_path / "es")) == GA_CHARTS
+    assert charts_of(page(tmp_path / "es")).keys() == GA_CHARTS
 
 
 def test_runs_are_laid_over_each_other(page, real_run, run_with):
     html = page(real_run, run_with(reports(20), population=99))
-    wins = html[html.index("Chart: Games won") : html.index("Chart: Mean guesses")]
-    assert set(re.findall(r"--series-\d", wins)) == {"--series-0", "--series-1"}
-    assert "population</th><td>8</td><td>99</td>" in html
+    curves = charts_of(html)["Which learns to win sooner?"]["curves"]
+    assert [curve["colour"] for curve in curves] == [0, 1]
+    assert curves[1]["x"] == [1000 * at for at in range(1, 21)]
+    assert re.search(r"population \S+real: 8 \S+run: 99", text_of(html))
+    assert "games differ" not in html
+
+
+def test_runs_on_different_answers_are_compared_by_shares(page, run_with):
+    """The first loses fewer answers, but more of its own."""
+    folders = [run_with([{"generation": 1, "games": 9, "wins": n}], str(n)) for n in (5, 23)]
+    (folders[0] / "answers.txt").write_text("\n".join(WORDS[:10]))
+    for folder in folders:
+        (folder / "best.safetensors").unlink()
+    html = page(*folders)
+    lost = [curve["y"][0] for curve in charts_of(html)[LOSSES]["curves"]]
+    assert lost == pytest.approx([5 / 10, 7 / 30])
+    assert "The games differ" in html
+
+
+def test_a_sweep_is_drawn_as_bands_over_its_seeds(page, real_run, tmp_path):
+    html = page(sweep_of(real_run, tmp_path / "sweep"))
+    high, low = charts_of(html)["Which learns to win sooner?"]["curves"]
+    assert [high[edge][-1] for edge in ("low", "y", "high")] == pytest.approx([1 / 3, 2 / 3, 1])
+    assert (low["y"][-1], "low" in low) == (0.1, False)
+    assert "high 3 of 3 66.7% ± 33 4.000 ± 0 low 1 of 3 Failed 10.0% 4.000" in text_of(html)
+
+
+def test_the_map_of_elites_has_each_cell_in_its_place(page, run_with):
+    add_map(folder := run_with(reports(3, coverage=lambda done: done / 2)))
+    html = page(folder)
+    cells = re.findall(r"grid-area:(\d)/(\d);--size:([\d.]+)", html)
+    assert cells == [("1", "1", "1.00"), ("2", "2", "0.75"), ("3", "3", "0.50")]
+    assert "Across: all about opener. Up: all about fit." in text_of(html)
+    assert charts_of(html)["How many kinds of player has it found?"]["curves"][0]["y"][-1] == 0.5
+
+
+def test_findings_that_need_no_trend_are_shown_for_a_short_run(page, run_with):
+    rows = reports(6, held_out_games=lambda _: 10, held_out_wins=lambda _: 1)
+    text = text_of(page(run_with(rows, generations=6)))
+    assert "It learns its answers by heart" in text
+    assert "Too early" not in text
+
+
+def test_a_forced_opener_is_called_so(page, random_model):
+    forced = text_of(page(random_model, answers=random_model.actions, opener="salet"))
+    assert "The opener SALET was forced on it" in forced
+    assert "forced" not in text_of(page(random_model, answers=random_model.actions))
+
+
+def test_both_optima_are_named_when_the_network_has_fewer_words(page, real_run):
+    words = real_run / "answers.txt"
+    wide = nw.evaluate("optimal", answers=words).total_guesses
+    narrow = nw.evaluate("optimal", answers=words, guesses=words).total_guesses
+    text = text_of(page(real_run))
+    assert re.search(f"the optimum, {wide} guesses .* all 12,972 legal guesses", text)
+    assert f"only 30 words. With just those, the optimum is {narrow} guesses" in text
 
 
 @pytest.mark.slow
+def test_a_strong_network_shows_every_loss_and_its_rare_slips(page, monkeypatch):
+    monkeypatch.setattr("neurowordle.reporting.page.SECONDS_FOR_OPTIMA", 0)
+    html = page("evolved")
+    cells = re.findall(r'title="([\d,]+) of [\d,]+ guesses">(.*?)<', html)
+    assert all((count == "0") == (shown == "0") for count, shown in cells)
+    assert "&lt;1" in dict(cells).values()
+    learned, _, unlearned = text_of(html).partition("What has it not learned?")
+    assert "Winning its games" in learned
+    assert "Taking over a game" in unlearned
+
+    lost = nw.evaluate("reinforced", mask="consistent").lost
+    text = text_of(page("reinforced", mask="consistent"))
+    assert f"All {len(lost)} lost words {' '.join(lost).upper()}" in text
+    assert "Using the colours" not in text  # the mask does that
+
+
 @pytest.mark.parametrize(
     ("changes", "troubles"),
     [
@@ -163,11 +217,16 @@ def test_runs_are_laid_over_each_other(page, real_run, run_with):
             ["It learns its answers by heart"],
         ),
         ({"held_out_games": lambda _: 10, "held_out_wins": lambda _: 9}, []),
+        (
+            {"forced_games": lambda _: 10, "forced_wins": lambda _: 2},
+            ["It depends on its own opener"],
+        ),
         ({"seconds": lambda done: done**3}, ["Slowed down"]),
     ],
 )
 def test_the_findings_name_what_went_wrong(page, run_with, changes, troubles):
     folder = run_with(reports(40, **changes))
+    (folder / "best.safetensors").unlink()
     found = re.findall(r'class="trouble"><b>(.*?)\.</b>', page(folder))
     assert [Markup(title).unescape() for title in found] == troubles
 
@@ -204,7 +263,6 @@ def test_letter_preferences_are_the_policy_vectors(page, random_model):
     expected = [value for turn in range(len(board)) for value in network.policy(board[:turn])[:26]]
     shown = [float(value) for value in re.findall(r'title="[A-Z] (.*?)"', html)]
     assert shown == pytest.approx(expected, rel=0.01)
-    assert set(re.findall("<title>([A-Z]{5})</title>", html)) == {w.upper() for w in answers}
 
 
 def test_the_tree_holds_every_game():
@@ -227,12 +285,12 @@ def test_the_tree_holds_every_game():
     ],
 )
 def test_each_way_to_ignore_a_clue(second, slips):
-    rates = slip_rates(decision_tree({"cigar": ("crane", second)}))[2]
-    assert {slip for slip, rate in rates.items() if rate} == slips
+    counts = count_slips(decision_tree({"cigar": ("crane", second)}))[2]
+    assert counts.keys() - {"guesses"} == slips
 
 
-def test_markup_stays_text_in_the_terminal(cli, run_full_of_markup, markup):
-    folder = run_full_of_markup
+def test_markup_stays_text_in_the_terminal(cli, real_run, tmp_path):
+    folder, markup = full_of_markup(real_run, tmp_path), MARKUP
     written = cli("report", folder, "--out", folder / "report.html")
     advice = cli("suggest", "crane:bbbgg", "--player", folder / "best.safetensors")
     assert (written.status, advice.status) == (0, 0)
@@ -249,6 +307,7 @@ def test_markup_stays_text_in_the_terminal(cli, run_full_of_markup, markup):
         ("broken --out old.html", "metrics.jsonl, line 2: it is not a JSON object"),
         ("run --out run/metrics.jsonl", "would overwrite an input"),
         ("run/best.safetensors --out run/best.safetensors", "would overwrite an input"),
+        ("run --out page.pdf", "a report is an HTML page"),
         ("run --out absent/new.html", "in an existing folder"),
         ("run --out old.html --game zonal", "'zonal' is not among the answers"),
         (
