@@ -34,6 +34,7 @@ from neurowordle.system.device import Device, select_device
 from neurowordle.system.errors import InputError, InputWarning
 from neurowordle.training.launch import train
 from neurowordle.training.settings import Imitation, Reinforcement
+from neurowordle.web import serve
 
 # The assistant loads on first use, since start-up is most of a quick command's time.
 if TYPE_CHECKING:
@@ -95,6 +96,7 @@ __all__ = [
     "resume",
     "review",
     "select_device",
+    "serve",
     "suggest",
     "tensorboard_logger",
     "train",

@@ -20,6 +20,7 @@ from neurowordle.cli.output import note
 from neurowordle.cli.play import play_command
 from neurowordle.cli.report import report_command
 from neurowordle.cli.review import review_command
+from neurowordle.cli.serve import serve_command
 from neurowordle.cli.suggest import ASSIST_HELP, SUGGEST_HELP, advice_command
 from neurowordle.cli.train import train_command
 from neurowordle.cli.word_options import with_word_flags
@@ -68,6 +69,7 @@ app.command("assist", help=ASSIST_HELP)(with_word_flags(advice_command))
 app.command("review")(with_word_flags(review_command))
 app.command("convert")(convert_command)
 app.command("report")(with_word_flags(report_command))
+app.command("serve")(serve_command)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -1,6 +1,7 @@
 from typing import Any
 
 from neurowordle.cli import options, runs
+from neurowordle.cli.serve import WatchOption, watched
 from neurowordle.cli.setting_flags import with_setting_flags
 from neurowordle.evolution.settings import Settings
 
@@ -12,6 +13,7 @@ def evolve_command(
     resuming: runs.ResumeOption = False,
     hard: options.HardOption = False,
     tensorboard: runs.TensorboardOption = False,
+    watch: WatchOption = False,
     device: runs.DeviceOption = None,
     threads: options.ThreadsOption = None,
     ray: runs.RayOption = None,
@@ -21,4 +23,5 @@ def evolve_command(
 ) -> None:
     """Evolve a network, from random weights or a model. Ctrl-C keeps the best so far."""
     flags |= {"hard": hard, "device": device, "threads": threads}
-    runs.carry_out(Settings, out, config, flags, resuming, tensorboard, as_json, ray, workers)
+    with watched(out, watch):
+        runs.carry_out(Settings, out, config, flags, resuming, tensorboard, as_json, ray, workers)

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from neurowordle.cli import options, players
-from neurowordle.cli.output import note
+from neurowordle.cli.output import note, print_json
 from neurowordle.reporting import report
 from neurowordle.system.device import select_device
 
@@ -12,7 +12,10 @@ from neurowordle.system.device import select_device
 def report_command(
     sources: Annotated[
         list[str],
-        Argument(metavar="DIR|PLAYER...", help=f"A run's folder, or: {players.PLAYER_HELP}"),
+        Argument(
+            metavar="DIR|PLAYER...",
+            help=f"The folder of a run or a sweep, or: {players.PLAYER_HELP}",
+        ),
     ],
     out: Annotated[Path, Option(metavar="FILE.html", help="The page to write.")],
     game: Annotated[
@@ -25,6 +28,7 @@ def report_command(
     guesses: Annotated[str | None, options.GUESSES] = None,
     device: options.DeviceOption = "cpu",
     threads: options.ThreadsOption = None,
+    as_json: options.JsonOption = False,
 ) -> None:
     """Write one HTML page on runs or players. Several are laid over each other."""
     for source in sources:
@@ -41,3 +45,5 @@ def report_command(
         device=select_device(device, threads),
     )
     note(f"the report is in {out}")
+    if as_json:
+        print_json({"report": str(out)})

@@ -140,7 +140,7 @@ def test_commands_start_without_the_report_and_the_assistant():
     assert "neurowordle.cli.suggest" in loaded
     assert not loaded & {
         "jinja2",
-        "matplotlib",
+        "starlette",
         "neurowordle.assistant",
         "neurowordle.game.word_files",
     }

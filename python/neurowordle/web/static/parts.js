@@ -1,0 +1,57 @@
+// Loads the parts of a screen, and keeps those marked data-live up to date.
+"use strict";
+
+const MILLISECONDS_BETWEEN_POLLS = 1000;
+const OFFLINE =
+  "The app is not answering, so this page is no longer up to date. If you stopped it, start it " +
+  "again with “neurowordle serve”.";
+
+/** Changes only what differs, so that focus, ticks and open sections stay as the reader left them. */
+function morph(container, html) {
+  Idiomorph.morph(container, html, {
+    morphStyle: "innerHTML",
+    callbacks: {
+      beforeAttributeUpdated: (name) => name !== "open" && name !== "checked",
+      beforeNodeMorphed(old, fresh) {
+        if (!old.matches?.("line-chart, decision-tree")) return true;
+        // These draw their own contents from their attributes.
+        for (const { name, value } of fresh.attributes) {
+          if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+        }
+        return false;
+      },
+    },
+  });
+}
+
+/** Gives `{ html, tag }`, or null if the part has not changed or could not be had. */
+async function fetchPart(address, tag = null) {
+  let trouble = OFFLINE;
+  try {
+    const headers = tag ? { "If-None-Match": tag } : {};
+    const response = await fetch(address, { headers, cache: "no-store" });
+    const html = await response.text();
+    trouble = response.ok || response.status === 304 ? "" : html;
+    return response.ok ? { html, tag: response.headers.get("ETag") } : null;
+  } catch {
+    return null;
+  } finally {
+    const notice = document.getElementById("offline");
+    if (notice.textContent !== trouble) notice.textContent = trouble;
+    notice.hidden = !trouble;
+  }
+}
+
+/** Resolves after the first load. A page that is out of sight asks for nothing more. */
+async function follow(container, known = null) {
+  const started = performance.now();
+  const part = known && document.hidden ? null : await fetchPart(container.dataset.live, known?.tag);
+  if (part && part.html !== known?.html) morph(container, part.html);
+  const wait = Math.max(MILLISECONDS_BETWEEN_POLLS - (performance.now() - started), 200);
+  setTimeout(() => follow(container, part ?? known), wait);
+}
+
+// One after another, so that what is at the top of the page comes first.
+document.addEventListener("DOMContentLoaded", async () => {
+  for (const container of document.querySelectorAll("[data-live]")) await follow(container);
+});
