@@ -71,8 +71,9 @@ def _signs(row: Row, below: Sequence[Row], column: int, is_long: bool) -> set[st
     is_like_them = _case(cell) in cases or (
         fits(cell) and cell.isdigit() == "".join(words).isdigit()
     )
-    is_in_grid = " " not in cell and any(len(other.cells) == len(row.cells) for other in below)
-    if is_numbered and is_in_grid and is_like_them and _has_figure(row):
+    is_in_grid = any(len(other.cells) == len(row.cells) for other in below)
+    is_beside_number = any(other.isdigit() for other in row.cells if other != cell)
+    if is_numbered and is_in_grid and _has_figure(row) and (is_like_them or is_beside_number):
         return set()  # a row of the table, even if its word is mistyped
     is_phrase = widths == {1} and is_long
     if len(entries) > 2 and not is_phrase and mostly(fits(e) and e not in _NAMES for e in entries):
@@ -89,7 +90,7 @@ def _signs(row: Row, below: Sequence[Row], column: int, is_long: bool) -> set[st
         "case": len(cases) == 1 and _case(cell) not in cases,
         "length": not fits(cell),
         "width": " " in cell or is_wider,
-        "no figure": is_numbered and not _has_figure(row) and (len(entries) > 1 or not is_as_wide),
+        "no figure": is_numbered and not _has_figure(row) and (len(entries) > 1 or not is_in_grid),
         "prose": is_prose and len(entries) > 1 and (cell.istitle() or not fits(cell)),
     }
     signs["order"] = (signs["name"] or signs["case"]) and is_sorted and not is_in_place

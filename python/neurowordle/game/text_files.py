@@ -18,7 +18,9 @@ LONGEST_QUOTED = 40  # characters of a bad entry that a message repeats
 DELIMITERS = "\t;|,"  # commas come last, since a cell such as 0,4 may hold one
 _QUOTES = "\"'`\u2018\u2019\u201c\u201d"
 _ENTRY = re.compile(r"""[^\s,;|:"\[\]\u201c\u201d\u3001\uff0c]+""")
-_COMMENT = re.compile(r"(?<!\S)(#(?!\d)|//).*")  # "#123" numbers a puzzle
+# "#123" numbers a puzzle, "#," heads a column, and "#N/A" or "#REF!" is a spreadsheet's error.
+_COMMENT = re.compile(r"(?<!\S)(#(?![\d,;\t]|N/A|[A-Z/0]+[!?])|//).*")
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # around a list that was pasted from Markdown
 _BLANK = re.compile(r"""[-=_*+\s,;|:"'\[\]]*""")  # or a rule, as under a Markdown header
 # What stands before a line's words: a bullet, a number such as "12." or an initial such as "G:".
 _MARKER = re.compile(r"^\s*([-*+\u2022\u2013] +|\d+[.)] +|(\d+[.):]|\w[:)]) *(?=[^\W\d]|['\"]|$))")
@@ -57,7 +59,8 @@ def read_text(path: Path, kind: str) -> str:
         )
     if "\0" in text:
         raise InputError(f"{path} is not UTF-8 text; save it as UTF-8, plain or CSV")
-    return visible(text.replace("\ufeff", " "))  # joined files have byte-order marks inside
+    text = text.replace("\ufeff", " ")  # joined files have byte-order marks inside
+    return visible(_FENCE.sub("", text))
 
 
 def lines_of(text: str) -> list[Line]:
@@ -84,15 +87,27 @@ def splits_into_cells(lines: Sequence[Line]) -> Iterator[list[Row]]:
     """The lines as CSV, once for each delimiter that most of them have."""
     for delimiter in DELIMITERS:
         if mostly(delimiter in text for _, text in body_of(lines)):
-            yield [Row(place, _cells(text, delimiter)) for place, text in lines]
+            try:
+                yield list(_csv_rows(lines, delimiter, is_strict=True))
+            except csv.Error:  # such as a quote that never closes, which must not swallow lines
+                yield [_lone_row(line, delimiter) for line in lines]
 
 
-def _cells(text: str, delimiter: str) -> list[str]:
+def _csv_rows(lines: Sequence[Line], delimiter: str, is_strict: bool) -> Iterator[Row]:
+    """A quoted cell may run over several lines."""
+    texts = (text + "\n" for _, text in lines)
+    reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=is_strict)
+    start = 0
+    for cells in reader:
+        yield Row(lines[start].place, [cell.strip().strip(_QUOTES).strip() for cell in cells])
+        start = reader.line_num
+
+
+def _lone_row(line: Line, delimiter: str) -> Row:
     try:
-        cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+        return next(_csv_rows([line], delimiter, is_strict=False))
     except csv.Error:  # a cell over the module's limit, which is no word
-        return [text]
-    return [cell.strip().strip(_QUOTES).strip() for cell in cells]
+        return Row(line.place, [line.text])
 
 
 def body_of(lines: Sequence[T]) -> Sequence[T]:

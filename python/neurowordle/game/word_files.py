@@ -13,7 +13,7 @@ from typing import Any
 
 from neurowordle.game import headings
 from neurowordle.game.literals import parse_literal
-from neurowordle.game.spelling import fold, is_word
+from neurowordle.game.spelling import LENGTHS, fold, is_word
 from neurowordle.game.text_files import (
     MOST_HEADINGS,
     Line,
@@ -33,6 +33,7 @@ from neurowordle.game.word_tables import USUAL_LENGTH, Column, Table
 from neurowordle.system.errors import InputError, warn
 
 EVERY_COLUMN = "all"
+_NUMBER = re.compile(r"-?[\d.,]+([eE][-+]?\d+)?%?")
 _CAPTION = re.compile(r"^[\w ]{0,40}\b(words?|answers?|guesses|solutions?|list) *:", re.IGNORECASE)
 
 
@@ -72,8 +73,8 @@ class ListReader:
 
     def _from_object(self, data: dict[str, Any]) -> list[Entry]:
         inner = {key: value for key, value in data.items() if isinstance(value, list | dict)}
-        if not inner and all(type(value) in (int, float) for value in data.values()):
-            return [Entry(place, key, repr(data[key])) for place, key in _numbered(list(data))]
+        if not inner and mostly(_is_weighted(key, value) for key, value in data.items()):
+            return [Entry(place, key, _cell(data[key])) for place, key in _numbered(list(data))]
         if len(inner) == 1:  # the rest describes it, as a version does
             return self._from_data(*inner.values())
         if inner and all(isinstance(value, list) for value in inner.values()):
@@ -125,7 +126,7 @@ class ListReader:
         columns = table.likeliest(self.kind, self.length)
         is_usual = any(c.has_letters and c.length == (self.length or USUAL_LENGTH) for c in columns)
         has_letters = any(column.has_letters for column in columns)
-        return bool(table.header and columns), is_usual, has_letters, bool(columns)
+        return bool(table.header), is_usual, has_letters, bool(columns)
 
     def _is_table(self, table: Table) -> bool:
         """Or else it is a list with several words a line, and perhaps a mistake here and there."""
@@ -157,7 +158,7 @@ class ListReader:
             table = Table(self._without_headings(table.rows, columns[0].index), is_bare=True)
         if self.column == EVERY_COLUMN:
             columns = self._chosen(table)  # now from every row
-        elif not self.column and not table.named_columns:
+        elif not self.column and columns[0].index not in table.named:
             self._refuse_choice(table, columns + self._rivals(table, columns[0]))
             self._warn_of_strays(table, columns[0])
         rows = headings.without_sum(self.path, table.rows, columns[0].index)
@@ -234,6 +235,10 @@ class ListReader:
                 raise InputError(f"{self.path}, {row.place}: it has more cells than the header")
             for word in words:
                 yield Entry(row.place, word, None if weights is None else row.cell(weights))
+
+
+def _is_weighted(key: str, value: object) -> bool:
+    return len(key) >= LENGTHS.start and is_word(key) and bool(_NUMBER.fullmatch(_cell(value)))
 
 
 def _numbered(items: list[Any]) -> list[tuple[str, Any]]:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from neurowordle.game.headings import ROWS_COMPARED, is_named
 from neurowordle.game.spelling import LENGTHS, fold, is_word
-from neurowordle.game.text_files import MOST_HEADINGS, Row, body_of, entries_of, mostly, quoted
+from neurowordle.game.text_files import MOST_HEADINGS, Row, T, body_of, entries_of, mostly, quoted
 
 USUAL_LENGTH = 5
 _WORDS_HEADER = re.compile(r"(word|answer|solution)s?|guess(es)?")
@@ -107,16 +107,20 @@ class Table:
         return [column for column in columns if not column.is_label_beside(most)]
 
     @property
-    def named_columns(self) -> list[Column]:
-        """Those that hold words under a header such as `word`."""
-        columns = [column for column in self.columns if column.holds_words]
-        return [column for column in columns if _WORDS_HEADER.fullmatch(self.name_of(column.index))]
+    def named(self) -> list[int]:
+        """The columns under a header such as `word`."""
+        names = self.header.cells if self.header else []
+        return [index for index, name in enumerate(names) if _WORDS_HEADER.fullmatch(fold(name))]
 
     def likeliest(self, kind: str, length: int | None) -> list[Column]:
         """The columns that may be meant. Each preference narrows them, unless none would stay."""
-        if named := self.named_columns:
+        if self.named:
             is_guesses = kind in ("guesses", "actions")
-            return _prefer(named, lambda c: self.name_of(c.index).startswith("guess") == is_guesses)
+            named = _prefer(self.named, lambda i: self.name_of(i).startswith("guess") == is_guesses)
+            if columns := [c for c in self.columns if c.index in named and c.holds_words]:
+                return columns
+            if len(named) < len(self.named):  # the guesses must not stand in for the answers
+                return []
         columns = _prefer(self.word_columns, lambda c: c.is_full)
         if any(c.has_letters and not c.is_label_beside(c.rows // 2) for c in columns):
             columns = [column for column in columns if column.has_letters]
@@ -167,5 +171,5 @@ def _is_alike(row: Row, below: Row) -> bool:
     return figures[0] == figures[1] and not is_named(entries_of(fold(" ".join(row.cells))))
 
 
-def _prefer(columns: list[Column], is_better: Callable[[Column], bool]) -> list[Column]:
-    return list(filter(is_better, columns)) or columns
+def _prefer(choices: list[T], is_better: Callable[[T], bool]) -> list[T]:
+    return list(filter(is_better, choices)) or choices

@@ -100,6 +100,7 @@ def test_a_dictionary_loses_only_what_nobody_can_play(read):
             "p",
         ),
         ('{"plank": 0.4, "prank": 1500, "plonk": 0}', None),
+        ('{"plank": "0.4", "prank": "1500", "plonk": "0"}', None),
     ],
 )
 def test_weights(read, text, column):
