@@ -9,24 +9,29 @@ from neurowordle.game.spelling import is_word
 from neurowordle.game.text_files import quoted
 from neurowordle.system.errors import InputError
 
+# A string that never closes is matched too, or each quote in it would start another long search.
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 _TOKEN = re.compile(
-    r"""(?P<comment>/\*(?s:.*?)(?:\*/|\Z)|(?://|\#).*|(?m:^)"{3}(?s:.*?)"{3})
-      | (?P<text>"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`[^`\n]*+`)
-      | (?P<key>\b\w++(?=\s*+:))
+    rf"""(?P<comment>/\*(?s:.*?)(?:\*/|\Z)|(?://|\#).*|(?m:^)"{{3}}(?s:.*?)"{{3}})
+      | {_STRING}
+      | (?P<other_quotes>'(?:[^'\\\n]|\\.)*+'?|`[^`\n]*+`?)
+      | (?P<key>\b\w++(?=[ ]*+:))
       | (?P<constant>\b(?:True|False|None)\b)""",
     re.VERBOSE,
 )
 _CONSTANTS = {"True": "true", "False": "false", "None": "null"}
-_TEXT = r'"(?:[^"\\\n]|\\.)*+"'
-_SET = re.compile(rf"\{{((?:\s*+{_TEXT}\s*+,?)++\s*+)\}}")
-_PUNCTUATION = re.compile(rf"{_TEXT}|(,(?=\s*+[\]}})])|[()])")
-# What may stand before a literal: nothing, `export default`, or `NAME =` with a type or a call.
+_SET = re.compile(rf"\{{((?:\s*+{_STRING}\s*+,?)++\s*+)\}}")
+_PUNCTUATION = re.compile(rf"{_STRING}|(,(?=\s*+[\]}})])|[()])")
+_ASSIGNMENT = r"=\s*+[\w .]{0,30}"  # perhaps of a call, such as `new Set`
+_CODE = re.compile(rf"\A\s*+[\[{{]|\bexport\s++default\b|[\w\]>] *+{_ASSIGNMENT}[\[{{(]")
+# What may stand before a literal: nothing, `export default`, or a name with its type.
 _START = re.compile(
-    r"""(?:^[ ]*|\bexport\s++default\s*+|\b(?P<name>\w++)"?(?::[^=\n]{0,60})?[ ]*+=\s*+[\w .]{0,30})
-        (?=[\[{])""",
+    rf"""(?:^[ ]*+
+          | \bexport\s++default\s*+
+          | \b(?P<name>\w++)"?(?::[^=\n]{{0,60}})?[ ]*+{_ASSIGNMENT}
+        )(?=[\[{{])""",
     re.VERBOSE | re.MULTILINE,
 )
-_CODE = re.compile(r"\A\s*+[\[{]|\bexport\s++default\b|[\w\]>] *+=\s*+[\w .]{0,30}[\[{(]")
 
 
 def parse_literal(path: Path, text: str) -> Any:
@@ -60,7 +65,7 @@ def parse_literal(path: Path, text: str) -> Any:
     names = [name for name, _ in values]
     if not values or (not any(names) and "export" not in rest and re.search(r"\w", rest)):
         return None  # brackets within text, as in a title
-    if stray := next((text for text in re.findall(_TEXT, rest) if is_word(text[1:-1])), None):
+    if stray := next((text for text in re.findall(_STRING, rest) if is_word(text[1:-1])), None):
         raise InputError(f"{path}: {quoted(stray[1:-1])} is outside the array, and no code is run")
     if len(values) == 1:
         return values[0][1]
@@ -86,7 +91,8 @@ def _as_json(token: re.Match[str]) -> str:
         return _CONSTANTS[text]
     if token.lastgroup == "key":
         return f'"{text}"'
-    return text if text[0] == '"' else json.dumps(text[1:-1])
+    is_closed = token.lastgroup == "other_quotes" and text[1:].endswith(text[0])
+    return json.dumps(text[1:-1]) if is_closed else text
 
 
 def _json_punctuation(found: re.Match[str]) -> str:

@@ -65,17 +65,17 @@ def read_text(path: Path, kind: str) -> str:
 
 def lines_of(text: str) -> list[Line]:
     """Those that hold anything, without their comments and markers."""
-    bare = (
-        line if line.isalnum() else _MARKER.sub("", _COMMENT.sub("", line))
-        for line in text.split("\n")
-    )
-    return [
-        Line(f"line {at}", line) for at, line in enumerate(bare, 1) if not _BLANK.fullmatch(line)
-    ]
+    lines = []
+    for number, line in enumerate(text.split("\n"), start=1):
+        if line.isalnum() or not _BLANK.fullmatch(line := _MARKER.sub("", _COMMENT.sub("", line))):
+            lines.append(Line(f"line {number}", line))
+    return lines
 
 
 def entries_of(text: str) -> list[str]:
     """Split at spaces and at every delimiter, without quotes."""
+    if text.isalnum():  # as most lines of a dictionary are
+        return [text]
     return [entry for found in _ENTRY.findall(text) if (entry := found.strip(_QUOTES))]
 
 

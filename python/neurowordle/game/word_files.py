@@ -15,6 +15,7 @@ from neurowordle.game import headings
 from neurowordle.game.literals import parse_literal
 from neurowordle.game.spelling import LENGTHS, fold, is_word
 from neurowordle.game.text_files import (
+    LARGEST_FILE,
     MOST_HEADINGS,
     Line,
     Row,
@@ -61,6 +62,8 @@ class ListReader:
         items = _numbered(data)
         if data and all(isinstance(item, dict) for item in data):
             keys = list({key: None for item in data for key in item})
+            if len(keys) * len(data) > LARGEST_FILE // 8:
+                raise InputError(f"{self.path} holds objects with too many different keys")
             rows = [Row(place, [_cell(item.get(key)) for key in keys]) for place, item in items]
             return self._from_table(Table(rows, Row("the keys", keys)))
         if len(data) == 1 and isinstance(data[0], list):

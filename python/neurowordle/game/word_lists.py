@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from neurowordle._native import MAX_WORDS
-from neurowordle.game.spelling import LENGTHS, fold, is_word
+from neurowordle.game.spelling import LENGTHS, fold, is_word, visible
 from neurowordle.game.text_files import mostly, quoted
 from neurowordle.system.errors import InputError, warn
 
@@ -44,9 +44,9 @@ def checked_list(
     """`length` picks words from a mixed list. The usual game has five letters, A to Z."""
     if not entries:
         raise InputError(f"{origin} is empty: it holds no words")
-    folded = [Entry(place, fold(text), weight) for place, text, weight in entries]
     if length:
-        folded = _of_length(folded, origin, length)
+        entries = _of_length(entries, origin, length)
+    folded = [Entry(place, fold(text), weight) for place, text, weight in entries]
     require_words(folded, origin, is_usual_game, "--length")
     words = tuple(dict.fromkeys(entry.text for entry in folded))
     if len(words) > MAX_WORDS:
@@ -62,14 +62,14 @@ def checked_list(
     return WordList(words, tuple(weights.values()))
 
 
-def _of_length(entries: list[Entry], origin: str, length: int) -> list[Entry]:
+def _of_length(entries: Sequence[Entry], origin: str, length: int) -> list[Entry]:
     """A dictionary also has entries such as "a-t-il", which nobody can play."""
-    sized = [entry for entry in entries if len(entry.text) == length]
-    words = [entry for entry in sized if is_word(entry.text) or "\ufffd" in entry.text]
+    sized = [entry for entry in entries if len(visible(entry.text)) == length]
+    words = [entry for entry in sized if is_word(fold(entry.text)) or "\ufffd" in entry.text]
     if not words:
         raise InputError(f"{origin} holds no word of {length} letters")
     if len(words) < len(sized):
-        example = next(entry for entry in sized if not is_word(entry.text))
+        example = next(entry for entry in sized if not is_word(fold(entry.text)))
         warn(
             f"{origin}: {len(sized) - len(words):,} entries that are not all letters are left "
             f"out, such as {quoted(example.text)} ({example.place})"
@@ -99,9 +99,15 @@ def require_words(
             fault = f"is not a word of {LENGTHS[0]} to {LENGTHS[-1]} letters"
         else:
             continue
-        if flag and len(text) != length and length in LENGTHS and length in counts:
-            mend = "Remove it if it is a title" if place == entries[0].place else "Correct it"
-            fault += f". {mend}, or give {flag} {length} to take only those of that length"
+        if (
+            flag
+            and is_word(text)
+            and len(text) != length
+            and length in LENGTHS
+            and length in counts
+        ):
+            mend = "remove it if it is a title" if place == entries[0].place else "correct it"
+            fault += f". Give {flag} {length} to take only the words of that length, or {mend}"
         raise InputError(f"{origin}, {place}: {quoted(text)} {fault}")
 
 
