@@ -21,9 +21,9 @@ from neurowordle.evolution.algorithm import Grades
 from neurowordle.evolution.cluster.actors import ActorLink
 from neurowordle.evolution.cluster.driver import PATIENCE
 from neurowordle.evolution.cluster.replica import News
-from neurowordle.evolution.cluster.session import connected
 from neurowordle.evolution.cluster.worker import Order, Scores
 from neurowordle.genome import NETWORK_SIZE
+from neurowordle.system.ray_session import connected
 
 ONE_THREAD = nw.select_device("cpu", threads=1)
 JOBS = {

@@ -59,6 +59,11 @@ void find_totals(OpenerTotals& totals, const std::vector<AnyWord>& openers,
   report();
 }
 
+py::object total_of_opener(OpenerTotals& totals, const AnyWord& opener) {
+  const auto work = [&](const Stop& stop) { return totals.cost_of(opener, 1, stop); };
+  return total_of(totals.lexicon(), supervise(work, std::nullopt, [] {}));
+}
+
 py::tuple promising_openers(const Lexicon& lexicon, int threads) {
   std::vector<Index> ids;
   {
@@ -103,7 +108,8 @@ void init_solver(py::module_& module) {
   py::class_<OpenerTotals>(module, "OpenerTotals")
       .def(py::init<const Lexicon&, size_t, int>(), "lexicon"_a, "cache_bytes"_a, "threads"_a,
            py::keep_alive<1, 2>())
-      .def("find", find_totals, "openers"_a, "seconds"_a, "on_results"_a);
+      .def("find", find_totals, "openers"_a, "seconds"_a, "on_results"_a)
+      .def("total_of", total_of_opener, "opener"_a);
 
   module.def("optimal", optimal, "lexicon"_a, "board"_a, "openers"_a, "most_promising"_a,
              "prove_each"_a, "seconds"_a, "cache_bytes"_a, "threads"_a, "on_progress"_a);

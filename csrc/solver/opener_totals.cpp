@@ -9,15 +9,18 @@ OpenerTotals::OpenerTotals(const Lexicon& lexicon, size_t cache_bytes, int threa
       cache_(lexicon, cache_bytes),
       threads_(threads) {}
 
+Cost OpenerTotals::cost_of(const AnyWord& opener, int threads, const Stop& stop) {
+  return Search(cache_, kEveryGuess, stop)
+      .cost_of_guess(Position::whole(table_, lexicon().turns()), table_.column_of(opener),
+                     kUnwinnable, threads);
+}
+
 void OpenerTotals::find(std::span<const AnyWord> openers, const Stop& stop) {
-  const Position start = Position::whole(table_, lexicon().turns());
-  Search search(cache_, kEveryGuess, stop);
   try {
     for_each_opener(0, int(openers.size()), threads_, [&](int opener, int threads) {
-      const int column = table_.column_of(openers[opener]);
-      const Cost cost = search.cost_of_guess(start, column, kUnwinnable, threads);
+      const Cost cost = cost_of(openers[opener], threads, stop);
       const std::lock_guard lock(mutex_);
-      results_.push_back({table_.id(column), Bound{cost, true}});
+      results_.push_back({Index(*lexicon().find(openers[opener])), Bound{cost, true}});
     });
   } catch (const Stopped&) {
     // The results so far stand.

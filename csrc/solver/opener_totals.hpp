@@ -11,6 +11,9 @@ class OpenerTotals {
 
   const Lexicon& lexicon() const { return table_.lexicon(); }
 
+  // Threads may ask for different openers at the same time.
+  Cost cost_of(const AnyWord& opener, int threads, const Stop& stop);
+
   // Returns when all have been searched, or when it is stopped.
   void find(std::span<const AnyWord> openers, const Stop& stop);
   // Those that have ended since the last call. Any thread may ask at any time.

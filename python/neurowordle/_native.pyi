@@ -156,6 +156,7 @@ class OpenerTotals:
     def find(
         self, openers: Sequence[str], seconds: float | None, on_results: Callable[[_Openers], None]
     ) -> None: ...
+    def total_of(self, opener: str) -> float | None: ...
 
 def estimate(
     lexicon: Lexicon, board: _Board, guesses: Sequence[str], threads: int

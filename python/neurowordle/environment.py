@@ -47,7 +47,7 @@ class WordleEnv(gymnasium.Env[Bits, np.integer]):
         render_mode: str | None = None,
     ) -> None:
         require_choice("render_mode", render_mode or "ansi", ["ansi"])
-        game = GameSpec.load(answers, guesses, mask=mask)
+        game = GameSpec.load(answers, guesses, mask=mask, for_network=True)
         self.answers, self.mask, self.render_mode = game.answers, game.mask, render_mode
         self.actions = load_actions(actions, game)
         self.action_space = gymnasium.spaces.Discrete(len(self.actions))

@@ -8,10 +8,12 @@ from neurowordle import _native
 from neurowordle.game.board import Board
 from neurowordle.game.rules import (
     candidates,
+    feedback,
     hard_mode_guesses,
     is_informative,
     is_legal_in_hard_mode,
     pattern_table,
+    with_overflow,
 )
 from neurowordle.system.arguments import checked_native
 
@@ -28,7 +30,5 @@ __all__ = [
     "with_overflow",
 ]
 
-feedback = checked_native(_native.feedback, __name__)
 parse_tiles = checked_native(_native.parse_tiles, __name__)
 tiles_of_pattern = checked_native(_native.tiles_of_pattern, __name__)
-with_overflow = checked_native(_native.with_overflow, __name__)

@@ -13,7 +13,7 @@ from neurowordle._native import CudaError
 from neurowordle.cli.absurdle import absurdle_command
 from neurowordle.cli.bench import bench_command
 from neurowordle.cli.convert import convert_command
-from neurowordle.cli.evaluate import evaluate_command
+from neurowordle.cli.evaluate import default_answers, evaluate_command
 from neurowordle.cli.evolve import evolve_command
 from neurowordle.cli.openers import openers_command
 from neurowordle.cli.output import note
@@ -59,11 +59,11 @@ def _common(
 
 app.command("evolve")(evolve_command)
 app.command("train")(train_command)
-app.command("evaluate")(evaluate_command)
-app.command("play")(play_command)
+app.command("evaluate")(with_word_flags(evaluate_command, default_answers=default_answers))
+app.command("play")(with_word_flags(play_command))
 app.command("bench")(with_word_flags(bench_command, has_weights=False))
-app.command("openers")(openers_command)
-app.command("absurdle")(absurdle_command)
+app.command("openers")(with_word_flags(openers_command))
+app.command("absurdle")(with_word_flags(absurdle_command, has_weights=False))
 app.command("suggest", help=SUGGEST_HELP)(with_word_flags(advice_command))
 app.command("assist", help=ASSIST_HELP)(with_word_flags(advice_command))
 app.command("review")(with_word_flags(review_command))

@@ -14,6 +14,7 @@ from neurowordle.cli.output import (
     tile_row,
 )
 from neurowordle.cli.prompt import ask, forgiving
+from neurowordle.game.board import is_all_green
 from neurowordle.players.absurdle import Absurdle, absurdle
 from neurowordle.system.errors import InputError
 
@@ -74,7 +75,7 @@ def _play_at_prompt(game: Absurdle, console: Console) -> None:
 
 def _print_turn(game: Absurdle, turn: int, console: Console) -> None:
     guess, tiles = game.board[turn]
-    left = "" if tiles == "ggggg" else f"  {game.remaining[turn]:,} left"
+    left = "" if is_all_green(tiles) else f"  {game.remaining[turn]:,} left"
     console.print(tile_row(guess, tiles) + left)
 
 

@@ -9,13 +9,22 @@ from neurowordle.network.model import Mask
 from neurowordle.system.device import Device, DeviceChoice, select_device
 
 ANSWERS = Option(metavar="original|nyt|wordlebot|FILE", help="The words that may be the answer.")
-GUESSES = Option(metavar="original|nyt|FILE", help="The words that the game accepts as a guess.")
+GUESSES = Option(
+    metavar="original|nyt|answers|FILE", help="The words that the game accepts as a guess."
+)
 
 MaskOption = Annotated[
-    Mask | None, Option(help="Which actions the network may choose. By default, the model's own.")
+    Mask | None,
+    Option(help="Which guesses a player may make. By default, a model's own, or repeat."),
 ]
 HardOption = Annotated[
     bool, Option("--hard", help="Hard mode: every guess must use the greens and yellows so far.")
+]
+TurnsOption = Annotated[
+    int | None, Option(metavar="N", help="The rows of a game. By default 6, or --boards plus 5.")
+]
+BoardsOption = Annotated[
+    int | None, Option(metavar="N", help="Play up to 8 boards at once, as in Quordle.")
 ]
 ForcedGuessesOption = Annotated[
     str | None, Option(metavar="WORD[,WORD...]", help="Force the first guess, or the first few.")

@@ -1,12 +1,16 @@
 """Printing. Text from users and their files is never read as markup or as terminal codes."""
 
 import json
+import math
+from collections.abc import Sequence
 
 from rich.console import Console
 from rich.text import Text
 
 from neurowordle._native import with_overflow
+from neurowordle.game.boards import SOLVED
 from neurowordle.game.conditions import Conditions
+from neurowordle.game.spelling import capitals
 from neurowordle.players.evaluation import Evaluation
 from neurowordle.solvers import Solution
 
@@ -54,9 +58,18 @@ def print_conditions(conditions: Conditions) -> None:
 
 def tile_row(guess: str, tiles: str) -> Text:
     squares = [
-        (f" {letter.upper()} ", styles[tile]) for letter, tile in zip(guess, tiles, strict=True)
+        (f" {capitals(letter)} ", styles[tile]) for letter, tile in zip(guess, tiles, strict=True)
     ]
     return Text.assemble(*squares, f"  {tiles}  {with_overflow(guess, tiles)}")
+
+
+def tile_rows(guess: str, tiles: Sequence[str]) -> Text:
+    """One guess on several boards, side by side. A solved board is left blank."""
+    if len(tiles) == 1:
+        return tile_row(guess, tiles[0])
+    blank = Text(" " * 3 * len(guess))
+    boards = [blank if row == SOLVED else tile_row(guess, row)[: len(blank)] for row in tiles]
+    return Text("  ").join(boards) + f"  {','.join(tiles)}"
 
 
 def print_evaluation(evaluation: Evaluation, as_json: bool) -> None:
@@ -66,26 +79,39 @@ def print_evaluation(evaluation: Evaluation, as_json: bool) -> None:
     stdout.print(str(evaluation), style="bold")
     print_conditions(evaluation.conditions)
     if evaluation.solution:
-        stdout.print(_verdict(evaluation.solution))
+        stdout.print(_verdict(evaluation.solution, evaluation))
     block = "#" if stdout.options.ascii_only else "█"
-    for label, count in zip([*"123456", "lost"], evaluation.histogram, strict=True):
+    for label, count in zip(
+        [*range(1, len(evaluation.histogram)), "lost"], evaluation.histogram, strict=True
+    ):
         bar = block * round(BAR_WIDTH * count / max(evaluation.histogram))
         colour = styles["lost" if label == "lost" else "won"]
         stdout.print(Text.assemble(f"{label:>4} {count:>6,} ", (bar, colour)))
     stdout.print("Worst games:")
     for game in evaluation.worst:
-        stdout.print(f"  {game.answer.upper()}  {game}")
+        stdout.print(f"  {capitals(game.answer)}  {game}")
     if lost := evaluation.lost:
-        stdout.print(f"Lost: {_listing([word.upper() for word in lost])}")
+        stdout.print(f"Lost: {_listing([capitals(word).replace(',', '+') for word in lost])}")
 
 
-def _verdict(solution: Solution) -> str:
+def _verdict(solution: Solution, evaluation: Evaluation) -> str:
     if solution.exhaustive:
         return "Proven optimal, over every opener."
-    covered = _listing([result.word.upper() for result in solution.openers])
+    covered = _listing([capitals(result.word) for result in solution.openers])
     if solution.proven:
         return f"Proven optimal among strategies that open with {covered}."
-    return f"Unproven: the best found in time. Openers searched to the end: {covered or 'none'}."
+    if solution.lower_bound is None:
+        bound = "No strategy from the openers tried wins every game."
+    elif evaluation.weights:
+        least = math.floor(1e4 * solution.lower_bound / evaluation.games) / 1e4
+        bound = f"To win every game from the openers tried takes at least {least} expected guesses."
+    else:
+        least = solution.lower_bound
+        bound = f"To win every game from the openers tried takes at least {least:,} guesses."
+    return (
+        f"Unproven: the best found in time. {bound} "
+        f"Openers searched to the end: {covered or 'none'}."
+    )
 
 
 def _listing(words: list[str]) -> str:

@@ -4,8 +4,9 @@ from typer import Argument, Option
 
 from neurowordle._native import MAX_TURNS
 from neurowordle.cli import options, players
-from neurowordle.cli.output import print_conditions, print_json, stdout, tile_row
+from neurowordle.cli.output import print_conditions, print_json, stdout, tile_rows
 from neurowordle.game.spec import GameSpec
+from neurowordle.game.spelling import capitals
 from neurowordle.players.evaluation import Game, play
 from neurowordle.system.device import select_device
 from neurowordle.system.errors import InputError
@@ -13,13 +14,19 @@ from neurowordle.system.errors import InputError
 
 def play_command(
     answer: Annotated[
-        str | None, Argument(metavar="[ANSWER]", help="The hidden word. Without it, you play.")
+        str | None,
+        Argument(
+            metavar="[ANSWER]",
+            help="The hidden word, or one a board, split by commas. Without it, you play.",
+        ),
     ] = None,
     player: Annotated[str | None, players.PLAYER] = None,
     seed: Annotated[int | None, Option(help="Picks the hidden word of your own game.")] = None,
     opener: options.ForcedGuessesOption = None,
     mask: options.MaskOption = None,
     hard: options.HardOption = False,
+    turns: options.TurnsOption = None,
+    boards: options.BoardsOption = None,
     ties: players.TiesOption = None,
     points: players.PointsOption = None,
     seconds: players.SecondsOption = None,
@@ -36,7 +43,7 @@ def play_command(
 
         if any(flag is not None for flag in (player, opener, mask, ties, points, seconds)):
             raise InputError("a player and its options need an ANSWER; without one, you play")
-        spec = GameSpec.load(answers, guesses or "nyt", hard=hard)
+        spec = GameSpec.load(answers, guesses or "nyt", hard=hard, for_network=True)
         play_own_game(spec, seed, select_device("cpu", threads), as_json)
         return
     if seed is not None:
@@ -53,13 +60,15 @@ def play_command(
             opener=opener,
             mask=mask,
             hard=hard,
+            turns=turns,
+            boards=boards,
             device=chosen,
         )
     if as_json:
         print_json(game.as_json())
         return
     for guess, tiles in zip(game.guesses, game.tiles, strict=True):
-        stdout.print(tile_row(guess, tiles))
+        stdout.print(tile_rows(guess, tiles.split(",")))
     stdout.print(_outcome(game), style="bold")
     print_conditions(game.conditions)
 
@@ -67,5 +76,7 @@ def play_command(
 def _outcome(game: Game) -> str:
     if game.won:
         return f"Won in {len(game.guesses)}."
-    reason = "" if len(game.guesses) == MAX_TURNS else ": the mask allows no further action"
-    return f"Lost{reason}. The answer was {game.answer.upper()}."
+    is_full = len(game.guesses) == (game.conditions.turns or MAX_TURNS)
+    reason = "" if is_full else ": the mask allows no further action"
+    answers = "answers were" if "," in game.answer else "answer was"
+    return f"Lost{reason}. The {answers} {capitals(game.answer).replace(',', ', ')}."

@@ -63,7 +63,7 @@ def shown_search() -> Iterator[Callable[[SearchProgress], None]]:
         seconds, done, count, opener, total = progress
         fraction = done / max(count, 1)
         if seconds >= QUICK_SEARCH_SECONDS and display.is_due(seconds, fraction):
-            best = f"  best {opener.upper()} {total:,}" if opener and total else ""
+            best = f"  best {opener.upper()} {round(total, 1):,}" if opener and total else ""
             display.show(fraction, f"{done:,} of {count:,} openers  {seconds:.0f} s{best}")
 
     with closing(_Display()) as display:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from neurowordle.game.words import with_options
+from neurowordle.game.words import WordSource, with_options
 from neurowordle.system.errors import InputError
 
 Command = Callable[..., None]
@@ -30,8 +30,15 @@ _FLAGS: dict[str, Any] = {
 }
 
 
-def with_word_flags(command: Command, has_weights: bool = True) -> Command:
-    """The command with the flags that it lacks added, after its `answers`."""
+def with_word_flags(
+    command: Command,
+    has_weights: bool = True,
+    default_answers: Callable[[dict[str, Any]], WordSource] | None = None,
+) -> Command:
+    """The command with the flags that it lacks added, after its `answers`.
+
+    `default_answers` tells, from the other arguments, what an `answers` of None stands for.
+    """
     signature = inspect.signature(command)
     left_out = {*signature.parameters} if has_weights else {*signature.parameters, "weights"}
     names = [name for name in _FLAGS if name not in left_out]
@@ -40,7 +47,9 @@ def with_word_flags(command: Command, has_weights: bool = True) -> Command:
     def run(**arguments: Any) -> None:
         given = {name: value for name in names if (value := arguments.pop(name)) is not None}
         if arguments["answers"] is None and given.keys() - {"column"} and given != {"length": 5}:
-            raise InputError(f"--{max(given)} needs --answers, such as --answers original")
+            if default_answers is None:
+                raise InputError(f"--{max(given)} needs --answers, such as --answers original")
+            arguments["answers"] = default_answers(arguments)
         for kind in ("answers", "guesses"):
             if arguments.get(kind) is not None:
                 arguments[kind] = with_options(arguments[kind], kind, **given)

@@ -4,6 +4,7 @@ import copyreg
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from neurowordle._native import WordleGrid, feedback, with_overflow
+from neurowordle.game.spelling import capitals
 
 Board = Sequence[tuple[str, str]]
 """The (guess, tiles) rows so far, which are all that a player sees."""
@@ -11,7 +12,7 @@ Board = Sequence[tuple[str, str]]
 GamesByAnswer = Mapping[str, tuple[str, ...]]
 """The guesses that follow the board for each answer that fits it, in alphabetical order of answers.
 
-A game is won if its last guess is its answer. A lost one stops when the sixth row is full.
+A game is won if its last guess is its answer. A lost one stops when the last row is full.
 """
 
 ALL_GREEN = "ggggg"
@@ -45,13 +46,17 @@ def buckets_of(guess: str, answers: Iterable[str]) -> dict[str, list[str]]:
     return buckets
 
 
+def is_all_green(tiles: str) -> bool:
+    return not tiles.strip("g")
+
+
 def is_won(board: Board) -> bool:
-    return bool(board) and board[-1][1] == ALL_GREEN
+    return bool(board) and is_all_green(board[-1][1])
 
 
 def format_board(board: Board) -> str:
     """Such as `RAISE:o___o CLOUT:__M__`."""
-    return " ".join(f"{guess.upper()}:{with_overflow(guess, tiles)}" for guess, tiles in board)
+    return " ".join(f"{capitals(guess)}:{with_overflow(guess, tiles)}" for guess, tiles in board)
 
 
 def describe_board(board: Board) -> str:

@@ -3,7 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from neurowordle.game.spec import Mask
+from neurowordle._native import MAX_TURNS
+from neurowordle.game.spec import GameSpec, Mask
 
 
 @dataclass(frozen=True)
@@ -11,6 +12,7 @@ class Conditions:
     """Who played and how.
 
     `mask`, `actions` and `method` describe a network; `ties` and `points` describe a heuristic.
+    Other players have a `mask` only if it is `consistent`. The rest is None in the usual game.
     """
 
     player: str
@@ -20,13 +22,38 @@ class Conditions:
     method: str | None = None
     ties: str | None = None
     points: tuple[int, int, int] | None = None
+    turns: int | None = None
+    boards: int | None = None
+    length: int | None = None
+    legal_guesses: int | None = None
 
     def as_json(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value is not None}
 
     def __str__(self) -> str:
-        if self.mask:
+        if self.actions:
             return f"mask {self.mask}, {self.actions:,} actions, method {self.method}"
-        ties = f", ties {self.ties}" if self.ties else ""
-        points = f", points {','.join(map(str, self.points))}" if self.points else ""
-        return f"{self.player}, {'hard' if self.hard else 'normal'} mode{ties}{points}"
+        mode = "hard mode" if self.hard else "normal mode"
+        parts = (
+            self.player,
+            f"mask {self.mask}" if self.mask else mode,
+            self.ties and f"ties {self.ties}",
+            self.points and f"points {','.join(map(str, self.points))}",
+            self.boards and f"{self.boards} boards",
+            self.turns and f"{self.turns} turns",
+            self.length and f"{self.legal_guesses:,} legal guesses of {self.length} letters",
+        )
+        return ", ".join(str(part) for part in parts if part)
+
+
+def conditions_of(player: str, game: GameSpec, **settings: Any) -> Conditions:
+    """Of any player but a network."""
+    if game.mask == "consistent":
+        settings["mask"] = game.mask
+    if game.turns != MAX_TURNS:
+        settings["turns"] = game.turns
+    if game.boards > 1:
+        settings["boards"] = game.boards
+    if not game.has_usual_words:
+        settings |= {"length": game.length, "legal_guesses": len(game.guesses)}
+    return Conditions(player, game.hard, **settings)

@@ -26,6 +26,11 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", visible(text).translate(_ONE_LETTER).lower())
 
 
+def capitals(text: str) -> str:
+    """For showing a word. A letter such as ß, whose capital is two letters, stays as it is."""
+    return "".join(letter if len(letter.upper()) > 1 else letter.upper() for letter in text)
+
+
 def is_word(text: str) -> bool:
     """Whether it is all letters, whatever their number. Digits and vowel marks count as letters."""
     return text.isalnum() or (

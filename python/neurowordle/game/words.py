@@ -14,8 +14,8 @@ from neurowordle.system.errors import InputError, warn
 DATA = Path(__file__).parents[1] / "data"
 BUNDLED_LISTS = ("original", "nyt", "wordlebot")
 
-WordSource = str | os.PathLike[str] | Sequence[str]
-"""A bundled list's name, a file's path, a `WordFile`, or the words themselves."""
+WordSource = str | os.PathLike[str] | Sequence[str] | Mapping[str, float]
+"""A bundled list's name, a file's path, a `WordFile`, the words, or each word with its weight."""
 
 
 @checked
@@ -59,7 +59,7 @@ def load_words(source: WordSource, kind: str) -> tuple[str, ...]:
     return _load(source, kind, is_usual_game=True).words
 
 
-def load_word_list(source: WordSource | Mapping[str, float], kind: str) -> WordList:
+def load_word_list(source: WordSource, kind: str) -> WordList:
     """Words of any one length and any alphabet, with their weights if they have any."""
     return _load(source, kind, is_usual_game=False)
 
@@ -91,7 +91,7 @@ def with_options(
     return words.words
 
 
-def _load(source: WordSource | Mapping[str, float], kind: str, is_usual_game: bool) -> WordList:
+def _load(source: WordSource, kind: str, is_usual_game: bool) -> WordList:
     if not isinstance(source, str | os.PathLike):
         return checked_list(_entries(source), f"the list of {kind}", None, is_usual_game)
     file = source if isinstance(source, WordFile) else WordFile(source)

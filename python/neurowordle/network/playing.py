@@ -16,7 +16,21 @@ from neurowordle.system.errors import InputError
 
 def masked_game(game: GameSpec, model: Model, mask: Mask | None) -> GameSpec:
     """The game under `mask`, or else the model's own mask. A hard game stays hard."""
+    require_usual_game(game)
     return game.with_mask(raised_mask(mask or model.mask, game.hard))
+
+
+def require_usual_game(game: GameSpec) -> None:
+    if not game.has_usual_words:
+        word = next(w for w in game.guesses if len(w) != 5 or not (w.isascii() and w.isalpha()))
+        other = f"words of five letters, A to Z, not {word!r}"
+    elif game.boards > 1:
+        other = f"one board, not {game.boards}"
+    elif game.turns != _native.MAX_TURNS:
+        other = f"six turns, not {game.turns}"
+    else:
+        return
+    raise InputError(f"a network plays {other}; a solver, such as buckets, can play this game")
 
 
 def network_conditions(model: Model, game: GameSpec) -> Conditions:

@@ -25,7 +25,7 @@ class Absurdle:
     def __init__(
         self, answers: WordSource = "original", guesses: WordSource = "original", hard: bool = False
     ) -> None:
-        self._game = GameSpec.load(answers, guesses, hard=hard)
+        self._game = GameSpec.load(answers, guesses, hard=hard).unweighted
         self.board: tuple[tuple[str, str], ...] = ()
         self.candidates = self._game.answers
         self.remaining: tuple[int, ...] = ()

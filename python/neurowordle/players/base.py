@@ -9,8 +9,10 @@ from neurowordle.game.board import Board, GamesByAnswer, buckets_of, describe_bo
 from neurowordle.game.conditions import Conditions
 from neurowordle.game.rules import candidates
 from neurowordle.game.spec import GameSpec
-from neurowordle.solvers import Solution
+from neurowordle.solvers import HEURISTICS, Solution
 from neurowordle.system.errors import InputError
+
+ONLY_HEURISTICS = f"several boards are for the heuristics: {', '.join(HEURISTICS)}"
 
 
 class NoMoveError(InputError):
@@ -57,6 +59,10 @@ class Player(ABC):
     def play_all(self, opener: str | None) -> Played:
         """Plays every answer, and is asked once for each distinct board."""
         return Played(dict(sorted(self._games_from((), self.game.answers, opener))))
+
+    def play_boards(self, games: Sequence[str], opener: str | None) -> GamesByAnswer:
+        """Plays games of several boards. Each is named by its answers, split by commas."""
+        raise InputError(ONLY_HEURISTICS)
 
     def _guess(self, board: Board, remaining: Sequence[str], opener: str | None) -> str:
         forced = opener_words(opener) if opener else ()

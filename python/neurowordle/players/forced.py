@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from neurowordle.game.board import Board, GamesByAnswer, board_of, opener_words
-from neurowordle.game.rules import is_legal_in_hard_mode
-from neurowordle.game.spec import GameSpec
+from neurowordle.game.rules import candidates, is_legal_in_hard_mode
+from neurowordle.game.spec import GameSpec, Mask
 
 
 class Opening(NamedTuple):
@@ -31,13 +31,16 @@ def opening_of(opener: str, game: GameSpec) -> Opening:
     return Opening(won, tuple(dict.fromkeys(boards)), last)
 
 
-def hard_mode_fault(opener: str, answers: tuple[str, ...]) -> str | None:
-    """Names the first game in which one of the opener's guesses breaks hard mode, if any does."""
+def mask_fault(opener: str, answers: tuple[str, ...], mask: Mask) -> str | None:
+    """Names the first game in which one of the opener's guesses breaks the mask, if any does."""
     words = opener_words(opener)
     for turn, word in enumerate(words[1:], start=1):
         for answer in answers:
             if answer in words[:turn]:
                 continue
-            if not is_legal_in_hard_mode(word, board_of(words[:turn], answer)):
+            board = board_of(words[:turn], answer)
+            if not is_legal_in_hard_mode(word, board):
                 return f"the forced guess {word!r} breaks hard mode when the answer is {answer!r}"
+            if mask == "consistent" and not candidates(board, [word]):
+                return f"the forced guess {word!r} doesn't fit when the answer is {answer!r}"
     return None

@@ -4,7 +4,7 @@ import pkgutil
 from collections.abc import Callable, Sequence
 
 from neurowordle.game.board import Board, describe_board
-from neurowordle.game.conditions import Conditions
+from neurowordle.game.conditions import conditions_of
 from neurowordle.game.spec import GameSpec
 from neurowordle.players.base import Player, checked_guess
 from neurowordle.system.errors import InputError
@@ -16,7 +16,7 @@ GuessFunction = Callable[[Board, Sequence[str]], str]
 class FunctionPlayer(Player):
     def __init__(self, function: GuessFunction, game: GameSpec) -> None:
         name = getattr(function, "__name__", type(function).__name__)
-        super().__init__(game, Conditions(name, game.hard))
+        super().__init__(game, conditions_of(name, game))
         self.function = function
 
     def choose(self, board: Board, remaining: Sequence[str]) -> str:

@@ -4,11 +4,12 @@ import os
 import re
 from pathlib import Path
 
-from neurowordle.game.spec import GameSpec, Mask
+from neurowordle.game.spec import GameSpec, Mask, raised_mask
+from neurowordle.game.words import WordSource
 from neurowordle.network.model import BUNDLED_MODELS, Model
 from neurowordle.network.playing import masked_game
 from neurowordle.network.winner_files import description_of, load_winner
-from neurowordle.players.base import Player
+from neurowordle.players.base import ONLY_HEURISTICS, Player
 from neurowordle.players.function import FunctionPlayer, GuessFunction, import_function
 from neurowordle.players.network_player import NetworkPlayer
 from neurowordle.players.solver import SOLVERS, HeuristicPlayer, OptimalPlayer, Solver
@@ -48,15 +49,32 @@ def resolve(source: PlayerSource) -> Model | Solver | GuessFunction | Path:
     raise InputError(f"the player {str(source)!r} is not a file, module:name, or one of {names}")
 
 
+def load_game(
+    source: PlayerSource,
+    answers: WordSource,
+    guesses: WordSource,
+    *,
+    hard: bool = False,
+    turns: int | None = None,
+    boards: int = 1,
+) -> GameSpec:
+    """The game for a player. A word that a network can't play is refused with its line."""
+    return GameSpec.load(
+        answers, guesses, hard=hard, turns=turns, boards=boards, for_network=_is_network(source)
+    )
+
+
 def load_player(
     source: PlayerSource, game: GameSpec, mask: Mask | None, device: Device | DeviceChoice
 ) -> Player:
-    """`mask` is for a network, in place of its model's own."""
+    """`mask` takes the place of the game's, or of a model's own. A hard game stays hard."""
     player = resolve(source)
     if isinstance(player, Model):
         return NetworkPlayer(player, masked_game(game, player, mask), device)
     if mask is not None:
-        raise InputError("a mask is for networks; for other players, --hard sets hard mode")
+        game = game.with_mask(raised_mask(mask, game.hard))
+    if game.boards > 1 and not (isinstance(player, Solver) and player.name != "optimal"):
+        raise InputError(ONLY_HEURISTICS)
     if isinstance(player, Solver):
         kind = OptimalPlayer if player.name == "optimal" else HeuristicPlayer
         return kind(player, puzzle_of(game, device))
@@ -68,6 +86,12 @@ def load_player(
 def files_of(name: str) -> list[str]:
     """The files that a player's name may stand for."""
     return [name, name.partition(":")[0].replace(".", "/") + ".py"]
+
+
+def _is_network(source: PlayerSource) -> bool:
+    if not isinstance(source, str | os.PathLike) or source in SOLVERS:
+        return isinstance(source, Model)
+    return source in BUNDLED_MODELS or Path(source).is_dir() or is_model_file(Path(source))
 
 
 def is_model_file(path: Path) -> bool:

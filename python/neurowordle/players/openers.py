@@ -1,12 +1,14 @@
 """Ranking first guesses."""
 
-import math
+import os
 from typing import NamedTuple
 
-from neurowordle.game.spec import GameSpec
+from neurowordle.game.spec import GameSpec, Mask
 from neurowordle.game.words import WordSource
-from neurowordle.players.solver import Solver, SolverName, heuristic_of, search_of
+from neurowordle.players.solver import Solver, SolverName, heuristic_of
+from neurowordle.solvers import opener_totals
 from neurowordle.solvers.puzzle import puzzle_of
+from neurowordle.solvers.search import DEFAULT_CACHE_MB
 from neurowordle.system.arguments import checked
 from neurowordle.system.device import Device, DeviceChoice
 from neurowordle.system.errors import InputError
@@ -18,7 +20,8 @@ SPARE_OPENERS = 40
 class Opener(NamedTuple):
     word: str
     score: float | None
-    """The heuristic's score. For `optimal` the proven total, or None if a game must be lost."""
+    """The heuristic's score. For `optimal` the proven total, or with weights the expected guesses,
+    or None if a game must be lost."""
 
 
 @checked
@@ -29,23 +32,43 @@ def rank_openers(
     answers: WordSource = "original",
     guesses: WordSource = "original",
     hard: bool = False,
+    mask: Mask = "repeat",
+    turns: int | None = None,
+    progress_file: str | os.PathLike[str] | None = None,
+    ray: str | None = None,
+    workers: int | None = None,
     device: Device | DeviceChoice = "cpu",
 ) -> list[Opener]:
     """The best `top` first guesses, or all if it is None.
 
     `optimal` proves only the most promising: as many as its `openers` says, or else twice `top`
-    and at least 40 more. It ranks those that it finished in time.
+    and at least 40 more. It ranks those that it finished in time. `progress_file`, `ray` and
+    `workers` are as for `solvers.opener_totals`.
     """
     if top is not None and top < 1:
         raise InputError(f"top must be at least 1, not {top}")
     solver = solver if isinstance(solver, Solver) else Solver(solver)
-    puzzle = puzzle_of(GameSpec.load(answers, guesses, hard=hard), device)
+    game = GameSpec.load(answers, guesses, mask=mask, hard=hard, turns=turns)
+    puzzle = puzzle_of(game, device)
     if solver.name != "optimal":
+        if (progress_file, ray, workers) != (None, None, None):
+            raise InputError(f"saved progress and Ray are for optimal, not {solver.name}")
         scored = heuristic_of(solver, puzzle).rank(top=top)
         return [Opener(word, score) for word, score, _ in scored]
     count = solver.openers
     if count is None and top is not None:
         count = top + max(top, SPARE_OPENERS)
-    results = search_of(solver, puzzle)(openers=count, prove_each=True).openers
-    ranking = sorted(results, key=lambda result: (result.total or math.inf, result.word))
-    return [Opener(word, total) for word, total, exact in ranking if exact][:top]
+    results = opener_totals(
+        puzzle,
+        count,
+        seconds=solver.seconds,
+        cache_mb=DEFAULT_CACHE_MB if solver.cache_mb is None else solver.cache_mb,
+        progress_file=progress_file,
+        ray=ray,
+        workers=workers,
+        on_progress=solver.on_progress,
+    )
+    return [
+        Opener(word, total / len(game.answers) if total and game.weights else total)
+        for word, total, _ in results[:top]
+    ]

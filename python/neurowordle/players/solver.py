@@ -8,16 +8,28 @@ from functools import partial
 from typing import Literal
 
 from neurowordle import solvers
-from neurowordle.game.board import Board, describe_board, guess_by_board
-from neurowordle.game.conditions import Conditions
+from neurowordle.game.board import (
+    Board,
+    GamesByAnswer,
+    describe_board,
+    guess_by_board,
+    opener_words,
+)
+from neurowordle.game.conditions import conditions_of
 from neurowordle.players.base import NoMoveError, Played, Player
 from neurowordle.players.forced import opening_of
 from neurowordle.solvers import HeuristicName, Points, Puzzle, SearchProgress, Solution, Ties
 from neurowordle.solvers.heuristics import DEFAULT_POINTS
-from neurowordle.solvers.puzzle import total_guesses
-from neurowordle.solvers.search import DEFAULT_CACHE_MB, DEFAULT_OPENERS, OpenerResult
+from neurowordle.solvers.puzzle import weighted_total
+from neurowordle.solvers.search import (
+    DEFAULT_CACHE_MB,
+    DEFAULT_OPENERS,
+    OpenerResult,
+    expected_guesses,
+)
 from neurowordle.system.arguments import checked
 from neurowordle.system.errors import InputError, first_few, require_choice
+from neurowordle.system.formatting import in_words
 
 SolverName = HeuristicName | Literal["optimal"]
 SOLVERS: tuple[SolverName, ...] = (*solvers.HEURISTICS, "optimal")
@@ -84,7 +96,7 @@ class HeuristicPlayer(Player):
         ties = solver.ties or "candidate"
         points = solver.points or DEFAULT_POINTS if solver.name == "weighted" else None
         super().__init__(
-            puzzle.game, Conditions(solver.name, puzzle.hard, ties=ties, points=points)
+            puzzle.game, conditions_of(solver.name, puzzle.game, ties=ties, points=points)
         )
         self.heuristic = heuristic_of(solver, puzzle)
 
@@ -105,10 +117,16 @@ class HeuristicPlayer(Player):
         finish = partial(self.heuristic.play_all, opener=opening.last_guess)
         return Played(opening.games({board: finish(board) for board in opening.boards}))
 
+    def play_boards(self, games: Sequence[str], opener: str | None) -> GamesByAnswer:
+        distinct = sorted(set(games))
+        answers = [game.split(",") for game in distinct]
+        played = self.heuristic.play_boards(answers, openers=opener_words(opener) if opener else ())
+        return dict(zip(distinct, played, strict=True))
+
 
 class OptimalPlayer(Player):
     def __init__(self, solver: Solver, puzzle: Puzzle) -> None:
-        super().__init__(puzzle.game, Conditions(solver.name, puzzle.hard))
+        super().__init__(puzzle.game, conditions_of(solver.name, puzzle.game))
         self.solver, self.puzzle = solver, puzzle
         self.moves: dict[Board, str] = {}
         self.absurdle_moves: dict[tuple[str, ...], str] = {}
@@ -152,7 +170,8 @@ class OptimalPlayer(Player):
             start = (
                 f"on {describe_board(board)}" if solution.exhaustive else f"that opens with {tried}"
             )
-            raise NoMoveError(f"no strategy {start} wins every game within six guesses")
+            turns = in_words(self.game.turns)
+            raise NoMoveError(f"no strategy {start} wins every game within {turns} guesses")
         return solution
 
     def _solve_after_several(self, opener: str) -> Solution:
@@ -160,6 +179,7 @@ class OptimalPlayer(Player):
         opening, seconds = opening_of(opener, self.game), self.solver.seconds
         search, started = search_of(self.solver, self.puzzle), time.monotonic()
         endings, proven = {}, True
+        gap: float = 0  # between the total so far and its lower bound
         for board in opening.boards:
             left = seconds and max(seconds - (time.monotonic() - started), 1e-3)
             part = search(board, openers=opening.last_guess, seconds=left, on_progress=None)
@@ -169,9 +189,13 @@ class OptimalPlayer(Player):
                     f"{describe_board(board)}"
                 )
             endings[board], proven = part.games, proven and part.proven
+            if not part.proven:
+                gap += weighted_total(part.games, self.game) - (part.lower_bound or math.inf)
         games = opening.games(endings)
-        results = (OpenerResult(opener, total_guesses(games), True),) if proven else ()
-        return Solution(games, results, proven, exhaustive=False)
+        total = weighted_total(games, self.game)
+        results = (OpenerResult(opener, total, True),) if proven else ()
+        bound = total - gap if math.isfinite(gap) else None
+        return Solution(games, results, proven, False, bound, expected_guesses(games, self.game))
 
     def _search_default_openers(self, search: partial[Solution]) -> Solution:
         """The most promising openers first, then all of them if that is needed or cheap."""

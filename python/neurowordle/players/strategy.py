@@ -5,7 +5,7 @@ from pathlib import Path
 
 from neurowordle._native import MAX_TURNS
 from neurowordle.game.board import Board, GamesByAnswer, describe_board, moves_of
-from neurowordle.game.conditions import Conditions
+from neurowordle.game.conditions import conditions_of
 from neurowordle.game.spec import GameSpec
 from neurowordle.players.base import NoMoveError, Player, checked_guess
 from neurowordle.system.errors import InputError, warn
@@ -14,7 +14,7 @@ from neurowordle.system.storage import write_atomically
 
 class StrategyPlayer(Player):
     def __init__(self, path: Path, game: GameSpec) -> None:
-        super().__init__(game, Conditions(str(path), game.hard))
+        super().__init__(game, conditions_of(str(path), game))
         self.path = path
         self.moves = _read_moves(path, game)
 

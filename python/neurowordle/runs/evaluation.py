@@ -10,7 +10,7 @@ from neurowordle.game.spec import GameSpec, Mask
 from neurowordle.game.words import BUNDLED_LISTS, WordFile, WordSource
 from neurowordle.network.model import BUNDLED_MODELS, Model
 from neurowordle.players.evaluation import Evaluation, evaluate_player
-from neurowordle.players.loading import PlayerSource, files_of, load_player
+from neurowordle.players.loading import PlayerSource, files_of, load_game, load_player
 from neurowordle.players.network_player import NetworkPlayer
 from neurowordle.players.solver import SOLVERS
 from neurowordle.runs.folder import RunFolder
@@ -43,6 +43,10 @@ def evaluate(
     opener: str | None = None,
     mask: Mask | None = None,
     hard: bool = False,
+    turns: int | None = None,
+    boards: int = 1,
+    games: int | None = None,
+    seed: int | None = None,
     device: Device | DeviceChoice = "auto",
 ) -> Evaluation:
     """Plays every answer.
@@ -51,28 +55,41 @@ def evaluate(
     what names one on the command line. For a network, `mask` defaults to the model's own, and
     `hard` raises `repeat` to `hard`. `opener` forces the first guess, or as `"a,b"` the first few.
 
+    With several `boards`, a heuristic plays `games` games, 1,000 by default, which `seed` draws.
+    A game has five `turns` more than boards by default.
+
     Given a run's folder, its best network plays the answers that it trained on, with the run's
     guesses and forced opener, unless others are given.
     """
-    entry = entry_of(player, answers, guesses, opener, hard)
+    entry = entry_of(player, answers, guesses, opener, hard, turns, boards)
     loaded = load_player(entry.player, entry.game, mask, device)
     if isinstance(loaded, NetworkPlayer) and (run := run_of_best_file(player)):
         loaded.unplayable_hint = f"`neurowordle evaluate {run.path}` plays the run's own game"
-    return evaluate_player(loaded, entry.opener)
+    return evaluate_player(loaded, entry.opener, games, seed)
 
 
 def entry_of(
-    source: PlayerSource, answers: WordSource, guesses: WordSource, opener: str | None, hard: bool
+    source: PlayerSource,
+    answers: WordSource,
+    guesses: WordSource,
+    opener: str | None,
+    hard: bool,
+    turns: int | None = None,
+    boards: int = 1,
 ) -> Entry:
     """For a run's folder, whatever was left at its default is taken from the run."""
     folder = run_folder(source)
     if folder is None:
-        return Entry(source, GameSpec.load(answers, guesses, hard=hard), opener)
+        game = load_game(source, answers, guesses, hard=hard, turns=turns, boards=boards)
+        return Entry(source, game, opener)
     model, settings = Model.load(best_file(folder)), stored_settings(folder)
-    game = GameSpec.load(
+    game = load_game(
+        model,
         own_answers(folder) if answers is DEFAULT_LIST else answers,
         _own_guesses(settings) if guesses is DEFAULT_LIST else guesses,
         hard=hard,
+        turns=turns,
+        boards=boards,
     )
     if opener is None and (opener := model.metadata.get("opener") or settings.get("opener")):
         game = game.with_guesses(str(opener).split(","))  # the file that allowed it may be gone

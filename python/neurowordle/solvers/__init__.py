@@ -13,6 +13,7 @@ from neurowordle.solvers.heuristics import (
 )
 from neurowordle.solvers.puzzle import Puzzle, total_guesses
 from neurowordle.solvers.search import OpenerResult, SearchProgress, Solution, optimal
+from neurowordle.solvers.totals import opener_totals
 
 __all__ = [
     "HEURISTICS",
@@ -30,6 +31,7 @@ __all__ = [
     "Solution",
     "Ties",
     "adversary_reply",
+    "opener_totals",
     "optimal",
     "shortest_absurdle_win",
     "total_guesses",

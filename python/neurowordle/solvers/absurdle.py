@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from neurowordle import _native
 from neurowordle.game.board import Board
-from neurowordle.game.rules import candidates
+from neurowordle.game.rules import candidates, folded_board, folded_words
+from neurowordle.game.spelling import fold
 from neurowordle.solvers.puzzle import Puzzle, require_time_limit
 from neurowordle.system.arguments import checked
 
@@ -28,8 +29,8 @@ def adversary_reply(guess: str, remaining: Iterable[str]) -> Reply:
     Ties go to the fewest greens, then to the fewest yellows, then to the lowest pattern read from
     the left with grey < yellow < green.
     """
-    words = tuple(remaining)
-    tiles = _native.adversary_reply(guess, words)
+    words = folded_words(remaining)
+    tiles = _native.adversary_reply(fold(guess), words)
     return Reply(tiles, candidates([(guess, tiles)], words))
 
 
@@ -39,5 +40,5 @@ def shortest_absurdle_win(
 ) -> AbsurdleWin:
     """The fewest further guesses that beat the adversary, or the fewest found within `seconds`."""
     require_time_limit(seconds)
-    guesses, proven = _native.shortest_absurdle_win(puzzle.lexicon, board, seconds, puzzle.threads)
-    return AbsurdleWin(tuple(guesses), proven)
+    lexicon, rows = puzzle.game.unweighted.lexicon, folded_board(board)
+    return AbsurdleWin(*_native.shortest_absurdle_win(lexicon, rows, seconds, puzzle.threads))

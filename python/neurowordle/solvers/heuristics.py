@@ -1,9 +1,11 @@
 """The one-step solvers: score every guess against the candidates, play the best, and repeat."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, get_args
 
 from neurowordle._native import Heuristic as NativeHeuristic
-from neurowordle.game.board import Board, GamesByAnswer
+from neurowordle.game.board import Board, GamesByAnswer, is_won
+from neurowordle.game.rules import folded_board, folded_words
 from neurowordle.solvers.puzzle import Puzzle
 from neurowordle.system.arguments import checked
 from neurowordle.system.errors import InputError, require_choice
@@ -30,7 +32,7 @@ DEFAULT_POINTS = Points()
 class RankedGuess(NamedTuple):
     word: str
     score: float
-    """Bits for `entropy`, and a whole number for the others."""
+    """Bits for `entropy`. For the others a whole number, without weights and on one board."""
     is_candidate: bool
 
 
@@ -63,21 +65,47 @@ class Heuristic:
 
     def rank(self, board: Board = (), top: int | None = None) -> list[RankedGuess]:
         """The legal guesses, best first. Those that can neither win nor tell anything come last."""
-        if top is not None and top < 1:
-            raise InputError(f"top must be at least 1, not {top}")
-        every = len(self.puzzle.guesses)
         ranking = self._native.rank(
-            self.puzzle.lexicon, board, min(top or every, every), self.puzzle.threads
+            self.puzzle.lexicon, folded_board(board), self._count(top), self.puzzle.threads
         )
+        is_whole = self.name != "entropy" and self.puzzle.game.weights is None
         return [
-            RankedGuess(word, score if self.name == "entropy" else int(score), is_candidate)
+            RankedGuess(word, int(score) if is_whole else score, is_candidate)
             for word, score, is_candidate in ranking
         ]
 
     def choose(self, board: Board = ()) -> str:
-        """The next guess. The board may be longer than six rows, as in Absurdle."""
-        return self._native.choose(self.puzzle.lexicon, board, self.puzzle.threads)
+        """The next guess. The board may have more rows than the game, as in Absurdle."""
+        return self._native.choose(self.puzzle.lexicon, folded_board(board), self.puzzle.threads)
 
     def play_all(self, board: Board = (), *, opener: str | None = None) -> GamesByAnswer:
         """Plays every answer that fits the board. `opener` forces the next guess."""
-        return dict(self._native.play(self.puzzle.lexicon, board, opener, self.puzzle.threads))
+        opener = None if opener is None else self.puzzle.game.word(opener)
+        lexicon, threads = self.puzzle.lexicon, self.puzzle.threads
+        return dict(sorted(self._native.play(lexicon, folded_board(board), opener, threads)))
+
+    def rank_boards(self, boards: Sequence[Board], top: int | None = None) -> list[RankedGuess]:
+        """As `rank`, for a guess that goes to all the boards. Solved ones are passed over."""
+        unsolved = [folded_board(board) for board in boards if not is_won(board)]
+        lexicon, threads = self.puzzle.lexicon, self.puzzle.threads
+        ranking = self._native.rank_boards(lexicon, unsolved, self._count(top), threads)
+        return list(map(RankedGuess._make, ranking))
+
+    def choose_boards(self, boards: Sequence[Board]) -> str:
+        return self.rank_boards(boards, top=1)[0].word
+
+    def play_boards(
+        self, games: Sequence[Sequence[str]], *, openers: Sequence[str] = ()
+    ) -> list[tuple[str, ...]]:
+        """The guesses of each game, given its answers: one for each of the puzzle's boards."""
+        boards, listed = self.puzzle.game.boards, list(map(folded_words, games))
+        if wrong := next((answers for answers in listed if len(answers) != boards), None):
+            raise InputError(f"the game has {boards} boards, not {len(wrong)}: {','.join(wrong)}")
+        lexicon, threads = self.puzzle.lexicon, self.puzzle.threads
+        return self._native.play_boards(lexicon, listed, folded_words(openers), threads)
+
+    def _count(self, top: int | None) -> int:
+        if top is not None and top < 1:
+            raise InputError(f"top must be at least 1, not {top}")
+        every = len(self.puzzle.guesses)
+        return min(top or every, every)

@@ -12,11 +12,14 @@ EXACT_TURNS = 3
 
 
 class Outcome(NamedTuple):
-    """The games lost and the guesses used, summed over the candidates, if `word` is played next."""
+    """The games lost and the guesses used, summed over the candidates, if `word` is played next.
+
+    Each candidate counts as its `weight_of`, so both are whole numbers in a game without weights.
+    """
 
     word: str
-    lost: int
-    total: int
+    lost: float
+    total: float
 
 
 def estimate(puzzle: Puzzle, board: Board, guesses: Sequence[str]) -> list[Outcome]:

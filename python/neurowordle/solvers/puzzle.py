@@ -2,7 +2,7 @@
 
 from neurowordle import _native
 from neurowordle.game.board import GamesByAnswer
-from neurowordle.game.spec import GameSpec
+from neurowordle.game.spec import GameSpec, Mask
 from neurowordle.game.words import WordSource
 from neurowordle.system.arguments import checked
 from neurowordle.system.device import Device, DeviceChoice, select_device
@@ -20,8 +20,13 @@ class Puzzle:
         *,
         hard: bool = False,
         threads: int | None = None,
+        mask: Mask = "repeat",
+        turns: int | None = None,
+        boards: int = 1,
     ) -> None:
-        self.game = GameSpec.load(answers, guesses, hard=hard)
+        self.game = GameSpec.load(
+            answers, guesses, mask=mask, hard=hard, turns=turns, boards=boards
+        )
         self.threads = select_device("cpu", threads).threads
 
     @property
@@ -52,8 +57,22 @@ def puzzle_of(game: GameSpec, device: Device | DeviceChoice = "cpu") -> Puzzle:
 
 @checked
 def total_guesses(games: GamesByAnswer) -> int:
-    """A lost game counts as one guess more than it had: seven, from an empty board."""
+    """A lost game counts as one guess more than it had: seven, in the usual game."""
     return sum(len(guesses) + (guesses[-1] != answer) for answer, guesses in games.items())
+
+
+def weighted_total(games: GamesByAnswer, game: GameSpec) -> float:
+    """As `total_guesses`, with each game counted by its answer's `weight_of`."""
+    weight_of = game.weight_of
+    return sum(
+        weight_of[answer] * (len(guesses) + (guesses[-1] != answer))
+        for answer, guesses in games.items()
+    )
+
+
+def require_one_board(game: GameSpec, work: str) -> None:
+    if game.boards > 1:
+        raise InputError(f"{work} is for one board; the heuristics play {game.boards}")
 
 
 def require_time_limit(seconds: float | None) -> None:

@@ -1,4 +1,4 @@
-"""The exact search for the least total of guesses with every game won within six."""
+"""The exact search for the least total of guesses with every game won in the turns given."""
 
 import operator
 import time
@@ -8,7 +8,15 @@ from typing import NamedTuple, SupportsIndex
 
 from neurowordle import _native
 from neurowordle.game.board import Board, GamesByAnswer
-from neurowordle.solvers.puzzle import Puzzle, require_time_limit, total_guesses
+from neurowordle.game.rules import folded_board
+from neurowordle.game.spec import GameSpec
+from neurowordle.solvers.puzzle import (
+    Puzzle,
+    require_one_board,
+    require_time_limit,
+    total_guesses,
+    weighted_total,
+)
 from neurowordle.system.arguments import checked
 from neurowordle.system.errors import InputError
 
@@ -19,8 +27,9 @@ MOST_CACHE_MB = 1_000_000
 
 class OpenerResult(NamedTuple):
     word: str
-    total: int | None
-    """None if no strategy wins every game after this opener."""
+    total: float | None
+    """None if no strategy wins every game after this opener. It is a whole number, unless the
+    answers have weights: then each game counts as its answer's weight over the mean weight."""
     exact: bool
     """If False, `total` is only a lower bound, which was enough to rule the opener out."""
 
@@ -30,7 +39,7 @@ class SearchProgress(NamedTuple):
     openers_done: int
     openers: int
     best_opener: str | None
-    best_total: int | None
+    best_total: float | None
 
 
 @dataclass(frozen=True)
@@ -44,6 +53,11 @@ class Solution:
     """The search ran to its end: no strategy that starts with one of `openers` is better."""
     exhaustive: bool
     """It is proven, and over every legal guess, so no strategy at all is better."""
+    lower_bound: float | None = None
+    """No strategy that starts with one of the openers asked for, and wins every game, has a lower
+    total, counted as in `OpenerResult`. None if there is no such strategy."""
+    expected_guesses: float | None = None
+    """The mean of the guesses that follow the board, with each answer counted by its weight."""
 
     @property
     def opener(self) -> str | None:
@@ -74,33 +88,50 @@ def optimal(
     `on_progress` is called ten times a second and at the end, on the calling thread.
     """
     require_time_limit(seconds)
-    if not 1 <= cache_mb <= MOST_CACHE_MB:
-        raise InputError(f"the cache must be from 1 to {MOST_CACHE_MB:,} MB, not {cache_mb}")
-    words, most_promising = _read_openers(openers, len(puzzle.guesses))
+    require_one_board(puzzle.game, "the exact search")
+    words, most_promising = read_openers(openers, puzzle.game)
     started = time.monotonic()
 
     def relay_progress(
-        done: int, count: int, best_opener: str | None, best_total: int | None
+        done: int, count: int, best_opener: str | None, best_total: float | None
     ) -> None:
         if on_progress:
             elapsed = time.monotonic() - started
             on_progress(SearchProgress(elapsed, done, count, best_opener, best_total))
 
-    games, covered, proven, exhaustive, _ = _native.optimal(
+    pairs, covered, proven, exhaustive, lower_bound = _native.optimal(
         puzzle.lexicon,
-        board,
+        folded_board(board),
         openers=words,
         most_promising=most_promising,
         prove_each=prove_each,
         seconds=seconds,
-        cache_bytes=int(cache_mb * 1e6),
+        cache_bytes=cache_bytes(cache_mb),
         threads=puzzle.threads,
         on_progress=relay_progress,
     )
-    return Solution(dict(games), tuple(map(OpenerResult._make, covered)), proven, exhaustive)
+    games, results = dict(sorted(pairs)), tuple(map(OpenerResult._make, covered))
+    expected = expected_guesses(games, puzzle.game)
+    return Solution(games, results, proven, exhaustive, lower_bound, expected)
 
 
-def _read_openers(openers: str | Sequence[str] | int | None, every: int) -> tuple[list[str], int]:
+def expected_guesses(games: GamesByAnswer, game: GameSpec) -> float | None:
+    """None if there is no game, or none of any weight."""
+    weight = sum(game.weight_of[answer] for answer in games)
+    return weighted_total(games, game) / weight if weight else None
+
+
+def cache_bytes(cache_mb: int) -> int:
+    if not 1 <= cache_mb <= MOST_CACHE_MB:
+        raise InputError(f"the cache must be from 1 to {MOST_CACHE_MB:,} MB, not {cache_mb}")
+    return int(cache_mb * 1e6)
+
+
+def read_openers(
+    openers: str | Sequence[str] | int | None, game: GameSpec
+) -> tuple[list[str], int]:
+    """The words, or else none and how many of the most promising to take."""
+    every = len(game.guesses)
     if openers is None:
         return [], every
     if isinstance(openers, SupportsIndex):
@@ -111,4 +142,4 @@ def _read_openers(openers: str | Sequence[str] | int | None, every: int) -> tupl
     words = [openers] if isinstance(openers, str) else openers
     if not words:
         raise InputError("there must be at least one opener, but the list is empty")
-    return list(dict.fromkeys(map(_native.parse_word, words))), every
+    return list(dict.fromkeys(map(game.word, words))), every

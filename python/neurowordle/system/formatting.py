@@ -7,3 +7,9 @@ def percent(share: float, decimals: int = 1) -> str:
     if 0 < share < step:
         return f"<{step:.{decimals}%}"
     return f"{min(share, 1 - step) if share < 1 else share:.{decimals}%}"
+
+
+def in_words(count: int) -> str:
+    """A small number spelt out, as in "six rows"."""
+    names = "one two three four five six seven eight nine ten eleven twelve"
+    return dict(enumerate(names.split(), start=1)).get(count, f"{count:,}")

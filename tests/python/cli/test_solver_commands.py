@@ -96,7 +96,6 @@ def test_absurdle_at_the_prompt_survives_a_typing_mistake(cli, monkeypatch):
         ("evaluate no_such_module:f", "No module named"),
         ("evaluate math:pi", "not a function"),
         ("evaluate .", "is a folder"),
-        ("evaluate buckets --mask hard", "a mask is for networks"),
         ("evaluate evolved --ties listed", "--ties is for solvers"),
         ("evaluate weighted --points 1,2", "three whole numbers"),
         ("evaluate optimal --opener trace --hard", "no strategy that opens with TRACE"),

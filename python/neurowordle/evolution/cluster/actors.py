@@ -9,12 +9,12 @@ import ray
 from ray.exceptions import GetTimeoutError, RayError, RayTaskError
 
 from neurowordle.evolution.cluster.own_code import carrying_own_code
-from neurowordle.evolution.cluster.placement import placement
 from neurowordle.evolution.cluster.worker import Job, Order, Scores, Worker
-from neurowordle.system.errors import InputError, warn
+from neurowordle.system.errors import warn
+from neurowordle.system.placement import placement
+from neurowordle.system.ray_session import await_start, machines, reason_of
 
 MOST_RESTARTS = 10  # of one worker, after which the run does without it
-SECONDS_TO_START = 120.0
 
 
 class ActorLink:
@@ -34,7 +34,7 @@ class ActorLink:
                 ray.get(self.reply)
                 self._state = "ready"
             except RayError as error:
-                warn(f"a lost worker can't come back; the run goes on. {_reason(error)}")
+                warn(f"a lost worker can't come back; the run goes on. {reason_of(error)}")
                 self._state = "gone"
         return self._state == "ready"
 
@@ -63,39 +63,15 @@ class ActorLink:
 
 @contextmanager
 def hired(job: Job, workers: int | None) -> Iterator[list[ActorLink]]:
-    nodes = ray.nodes()  # type: ignore[no-untyped-call]
-    machines = [node["Resources"] for node in nodes if node["Alive"]]
-    workers, threads, gpus = placement(machines, workers, job.device)
+    workers, threads, gpus = placement(machines(), workers, job.device)
     actor = ray.remote(num_cpus=threads, num_gpus=gpus, max_restarts=MOST_RESTARTS)(Worker)
     with carrying_own_code(job.settings) as settings:
         device = replace(job.device, threads=threads)
         stored_job = ray.put(job._replace(settings=settings, device=device))
     links = [ActorLink(actor.remote(), stored_job) for _ in range(workers)]
     try:
-        _await_start(links)
+        await_start([link.reply for link in links])
         yield links
     finally:
         for link in links:
             ray.kill(link.actor)
-
-
-def _await_start(links: list[ActorLink]) -> None:
-    replies = [link.reply for link in links]
-    done, late = ray.wait(replies, num_returns=len(links), timeout=SECONDS_TO_START)
-    try:
-        ray.get(done)
-    except RayTaskError as error:
-        raise error.cause from error
-    except RayError as error:
-        raise InputError(
-            f"a worker could not start; is neurowordle on every machine? {_reason(error)}"
-        ) from error
-    if late:
-        raise InputError(
-            f"only {len(done)} of {len(links)} workers started in {SECONDS_TO_START:.0f} seconds; "
-            "are other jobs using the cluster?"
-        )
-
-
-def _reason(error: RayError) -> str:
-    return f"Ray says: {str(error).strip().splitlines()[-1]}"

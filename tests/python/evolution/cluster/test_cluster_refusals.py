@@ -22,7 +22,7 @@ import neurowordle as nw
     ],
 )
 def test_a_bad_flag_gets_one_message(cli, tmp_path, monkeypatch, flags, message):
-    monkeypatch.setattr("neurowordle.evolution.cluster.free_host_bytes", lambda: 10**9)
+    monkeypatch.setattr("neurowordle.system.ray_address.free_host_bytes", lambda: 10**9)
     monkeypatch.setitem(sys.modules, "ray", None)
     assert message in cli("evolve", "--out", tmp_path / "run", *flags).refusal()
     assert not (tmp_path / "run").exists()

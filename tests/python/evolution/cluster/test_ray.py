@@ -25,7 +25,7 @@ SMALL = nw.Settings(sample=30, batch=10, population=12, generations=12, check_ev
 CPU = nw.select_device("cpu", threads=1)
 OWN_A_CLUSTER = """
 import os, ray, neurowordle as nw
-from neurowordle.evolution.cluster.session import connected
+from neurowordle.system.ray_session import connected
 with connected("local", 2, nw.select_device("cpu")):
     print(ray.get_runtime_context().gcs_address, os.environ["RAY_AUTH_TOKEN"], flush=True)
     input()
@@ -185,7 +185,7 @@ def test_a_users_cluster_is_joined_and_left_running(tmp_path, users_cluster, mon
 
 @pytest.mark.parametrize("listens", [False, True], ids=["closed port", "silent listener"])
 def test_a_cluster_that_does_not_answer_gets_one_message(cli, tmp_path, monkeypatch, listens):
-    from neurowordle.evolution.cluster import session
+    from neurowordle.system import ray_session as session
 
     monkeypatch.setattr(session, "SECONDS_TO_ANSWER", 3.0)
     monkeypatch.setenv("RAY_AUTH_TOKEN", "any")

@@ -15,17 +15,20 @@ import ray
 from ray._private import ray_constants
 from ray._private import worker as ray_worker
 from ray._private.authentication_test_utils import reset_auth_token_state
+from ray.exceptions import RayError, RayTaskError
 
-from neurowordle.evolution.cluster.process import (
+from neurowordle.system.device import Device, select_device
+from neurowordle.system.errors import InputError
+from neurowordle.system.placement import Machine
+from neurowordle.system.process import (
     assigned,
     environment,
     own_sigterm,
 )
-from neurowordle.system.device import Device, select_device
-from neurowordle.system.errors import InputError
 from neurowordle.system.signals import deferred_signals, unwinding_on_signals
 
 SECONDS_TO_ANSWER = 20.0
+SECONDS_TO_START = 120.0
 
 # Otherwise Ray finds the machine's outside address by way of a public host, and listens there. The
 # name misleads: it acts on Linux too. A driver that joins a cluster still takes its node's address.
@@ -56,6 +59,33 @@ def connected(address: str, workers: int | None, device: Device) -> Iterator[Non
         _private_instance(workers, device) if address == "local" else _joined(address),
     ):
         yield
+
+
+def machines() -> list[Machine]:
+    nodes = ray.nodes()  # type: ignore[no-untyped-call]
+    return [node["Resources"] for node in nodes if node["Alive"]]
+
+
+def await_start(replies: list[Any]) -> None:
+    """Waits for each worker's reply to its first call."""
+    done, late = ray.wait(replies, num_returns=len(replies), timeout=SECONDS_TO_START)
+    try:
+        ray.get(done)
+    except RayTaskError as error:
+        raise error.cause from error
+    except RayError as error:
+        raise InputError(
+            f"a worker could not start; is neurowordle on every machine? {reason_of(error)}"
+        ) from error
+    if late:
+        raise InputError(
+            f"only {len(done)} of {len(replies)} workers started in {SECONDS_TO_START:.0f} "
+            "seconds; are other jobs using the cluster?"
+        )
+
+
+def reason_of(error: RayError) -> str:
+    return f"Ray says: {str(error).strip().splitlines()[-1]}"
 
 
 @contextmanager

@@ -2,7 +2,7 @@ import pytest
 
 import neurowordle as nw
 from neurowordle.evolution.cluster.driver import shares
-from neurowordle.evolution.cluster.placement import placement
+from neurowordle.system.placement import placement
 
 CPU, GPU = nw.Device("cpu", "avx2", threads=8), nw.Device("cuda", "H100")
 HEAD, SMALL, LARGE = {}, {"CPU": 8.0}, {"CPU": 64.0, "GPU": 4.0}

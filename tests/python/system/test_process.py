@@ -3,7 +3,7 @@ import signal
 import subprocess
 import sys
 
-from neurowordle.evolution.cluster.process import environment
+from neurowordle.system.process import environment
 
 TERMINATED = """
 import signal
