@@ -88,10 +88,12 @@ def time_pages(browser: Browser, home: Path) -> None:
             f"A list of {MANY_RUNS} runs", "", f"tbody tr >> nth={MANY_RUNS - 1}"
         ).close()
         page = app.timed_visit(f"{LONG_RUN:,} lines", "run?name=runs/long", "line-chart canvas")
+        page.locator("#player-0").scroll_into_view_if_needed()
         page.wait_for_selector("text=Hollow: the optimum")
+        page.evaluate("scrollTo(0, 0)")
         delays = []
         for at in range(LONG_RUN + 1, LONG_RUN + NEW_LINES + 1):
-            time.sleep(at * 0.37 % 1)  # so that lines come at all moments between two polls
+            time.sleep(at * 0.37 % 1.2)  # so that lines come at all moments between two polls
             with (home / "runs/long/metrics.jsonl").open("a") as file:
                 print(json.dumps({"generation": at}), file=file)
             started = time.perf_counter()
@@ -135,7 +137,8 @@ def time_watching(browser: Browser, home: Path, flags: list[str], pairs: int) ->
                 if is_watched:
                     page.goto(f"{app.address}run?name=watched/{pair}")
                     page.wait_for_selector("text=no run named")
-                    page.evaluate("setInterval(() => window.training?.scrollIntoView(), 2000)")
+                    page.set_viewport_size({"width": 1280, "height": 900})  # the charts are in view
+                    page.wait_for_timeout(2000)  # opening a tab is no part of watching
                 before, used = app.processor_seconds(), _children_seconds()
                 command = [*PROGRAM, "evolve", "--out", str(folder), "--device", "cpu", *flags]
                 subprocess.run(command, check=True, capture_output=True)

@@ -14,7 +14,7 @@ from neurowordle.cli import options
 from neurowordle.cli.output import note, print_json
 from neurowordle.web import serve, serving
 
-SECONDS_FOR_LAST_LOOK = 1.5  # a page asks for news once a second
+SECONDS_FOR_LAST_LOOK = 1.5  # a page asks for news every 1.2 seconds
 
 WatchOption = Annotated[
     bool, Option("--watch", help="Show the run in a browser, as `serve` would.")

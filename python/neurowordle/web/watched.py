@@ -51,6 +51,7 @@ FILES_READ = {SWEEP_FILE, ERROR_FILE} | {
     )
 }
 SHARE_OF_MACHINE = 0.0075  # the most that replaying a live run's network may take
+LEAST_REST = 4.0  # seconds between replays: the browser pays for each one too
 
 Stamps = dict[str, tuple[int, int]]
 """Each file's time of change and size."""
@@ -134,7 +135,7 @@ class Watched:
             started = time.thread_time()
             self._portrait, self._portrait_stamp = self._played(run, seconds), stamp
             rest = (time.thread_time() - started) / SHARE_OF_MACHINE / select_device("cpu").threads
-            self._next_portrait = time.monotonic() + rest
+            self._next_portrait = time.monotonic() + max(rest, LEAST_REST)
             return self._portrait
 
     def _played(self, run: Run, seconds: float) -> Portrait:

@@ -132,6 +132,7 @@ def test_a_runs_page_follows_the_run(visit, expect, root, real_run, random_model
     add_map(folder)
     with visit("run?name=runs/live") as page:
         expect(page.locator(".summaries")).to_contain_text("3 generations")
+        page.locator("#player-0").scroll_into_view_if_needed()
         expect(page.locator("#player-0")).to_contain_text("Hollow: the optimum")
         inspect(page)
 
@@ -146,6 +147,7 @@ def test_a_runs_page_follows_the_run(visit, expect, root, real_run, random_model
         expect(chart.locator(".readout")).to_contain_text("generation: 4\ntraining answers: 100%")
 
         nw.Model.load("evolved").save(folder / "best.safetensors")
+        page.locator("decision-tree").scroll_into_view_if_needed()
         expect(page.locator("decision-tree summary").first).to_contain_text("CRANE")
         shutil.rmtree(folder)
         expect(page.get_by_role("alert")).to_contain_text("moved or deleted")

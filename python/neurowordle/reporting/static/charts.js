@@ -5,16 +5,38 @@ const FEW_POINTS = 12; // a curve this short gets dots, since a line of one poin
 const WIDE_RANGE = 30; // largest / smallest, above which a logarithmic axis helps
 const CHART_FONT = "12px system-ui, sans-serif";
 
+function remembered(make) {
+  const made = new Map();
+  return (...key) => made.get(String(key)) ?? made.set(String(key), make(...key)).get(String(key));
+}
+
+const formatter = remembered(
+  (notation, digits) => new Intl.NumberFormat("en-US", { notation, maximumSignificantDigits: digits }),
+);
+
+/** A canvas knows no CSS variables, so the browser is asked what they come to in this theme. */
+const themeColour = remembered((variable, opacity, _isDark) => {
+  const probe = document.body.appendChild(element("span", { style: `color: var(${variable})` }));
+  const [red, green, blue] = getComputedStyle(probe).color.match(/[\d.]+/g);
+  probe.remove();
+  return `rgb(${red} ${green} ${blue} / ${opacity})`;
+});
+const colourOf = (variable, opacity = 1) => themeColour(variable, opacity, preferences.isOn("theme"));
+
+const dashesOf = remembered((place) => {
+  const lengths = getComputedStyle(document.body).getPropertyValue(`--dashes-${place}`).split(",");
+  return place ? lengths.map((length) => length * devicePixelRatio) : [];
+});
+
 function formatNumber(value, digits = 4) {
   const size = Math.abs(value);
   const notation = size >= 1e4 ? "compact" : size && size < 1e-3 ? "scientific" : "standard";
-  const text = value.toLocaleString("en-US", { notation, maximumSignificantDigits: digits });
-  return text.replace("E", "e");
+  return formatter(notation, digits).format(value).replace("E", "e");
 }
 
 /** Rounding never makes a share look like all or none when it is not. */
 function formatShare(share, digits = 3) {
-  const text = (100 * share).toLocaleString("en-US", { maximumSignificantDigits: digits });
+  const text = formatter("standard", digits).format(100 * share);
   return text === "100" && share < 1 - 1e-9 ? formatShare(share, digits + 1) : `${text}%`;
 }
 
@@ -71,17 +93,10 @@ class LineChart extends HTMLElement {
     if (this.isInView) this.draw();
   }
 
-  /** A canvas knows no CSS variables. */
-  colour(variable, opacity = 1) {
-    this.readout.style.outlineColor = `var(${variable})`;
-    const [red, green, blue] = getComputedStyle(this.readout).outlineColor.match(/[\d.]+/g);
-    return `rgb(${red} ${green} ${blue} / ${opacity})`;
-  }
-
   draw() {
     if (!this.clientWidth || !this.checkVisibility()) return;
     this.isStale = false;
-    const chart = JSON.parse(this.dataset.chart);
+    const chart = (this.chart = JSON.parse(this.dataset.chart));
     const { scales, axes, floor } = this.frame(chart);
     const [tables, series, bands] = [[], [{}], []];
     const add = (curve, values, style) => {
@@ -92,17 +107,23 @@ class LineChart extends HTMLElement {
       const variable = `--series-${curve.colour % 6}`;
       if (curve.low) {
         for (const edge of [curve.high, curve.low]) add(curve, edge, { stroke: "transparent" });
-        bands.push({ series: [series.length - 2, series.length - 1], fill: this.colour(variable, 0.18) });
+        bands.push({ series: [series.length - 2, series.length - 1], fill: colourOf(variable, 0.18) });
       }
-      const dashes = getComputedStyle(this).getPropertyValue(`--dashes-${curve.colour % 5}`);
-      const stroke = this.colour(variable, curve.faint ? 0.6 : 1);
+      const stroke = colourOf(variable, curve.faint ? 0.6 : 1);
       add(curve, curve.y, {
         stroke,
         width: curve.faint ? 1 : 2.2,
-        dash: curve.faint || curve.colour % 5 === 0 ? [] : dashes.split(",").map((length) => length * devicePixelRatio),
+        dash: curve.faint ? [] : dashesOf(curve.colour % 5),
         points: { show: curve.x.length <= FEW_POINTS && !curve.faint, size: 6, fill: stroke },
       });
     }
+    // New figures go into the old plot, unless they change its looks or its logarithmic axes.
+    const looks = JSON.stringify([this.clientWidth, chart.along, chart.scale, series, scales]);
+    if (this.plot && looks === this.looks && !scales.x.distr && !scales.y.distr) {
+      this.plot.setData(uPlot.join(tables));
+      return;
+    }
+    this.looks = looks;
     this.plot?.destroy();
     const options = {
       width: this.clientWidth,
@@ -110,7 +131,7 @@ class LineChart extends HTMLElement {
       padding: [10, 18, 0, 0],
       legend: { show: false },
       cursor: { y: false, points: { show: false }, drag: { x: false, y: false } },
-      hooks: { setCursor: [(plot) => this.describe(plot, chart)], draw: [(plot) => this.markStages(plot, chart)] },
+      hooks: { setCursor: [(plot) => this.describe(plot, this.chart)], draw: [(plot) => this.markStages(plot, this.chart)] },
       ...{ scales, axes, series, bands },
     };
     this.plot = new uPlot(options, uPlot.join(tables), this);
@@ -118,8 +139,8 @@ class LineChart extends HTMLElement {
 
   /** The scales and axes. A logarithmic scale has no 0, so that is drawn at `floor`. */
   frame({ along, scale, curves }) {
-    const grid = { stroke: this.colour("--line"), width: 1 };
-    const common = { stroke: this.colour("--soft"), font: CHART_FONT, grid, ticks: { show: false }, gap: 4 };
+    const grid = { stroke: colourOf("--line"), width: 1 };
+    const common = { stroke: colourOf("--soft"), font: CHART_FONT, grid, ticks: { show: false }, gap: 4 };
     const format = scale.endsWith("share") ? formatShare : formatNumber;
     const x = { time: false, range: (_, low, high) => (low < high ? [low, high] : [0, 2 * high || 1]) };
     const y = {};
@@ -156,7 +177,7 @@ class LineChart extends HTMLElement {
   }
 
   markStages({ ctx, bbox, valToPos }, { marks }) {
-    ctx.fillStyle = this.colour("--edge");
+    ctx.fillStyle = colourOf("--edge");
     for (const mark of marks) ctx.fillRect(valToPos(mark, "x", true), bbox.top, devicePixelRatio, bbox.height);
   }
 

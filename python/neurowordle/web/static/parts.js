@@ -1,7 +1,8 @@
 // Loads the parts of a screen, and keeps those marked data-live up to date.
 "use strict";
 
-const MILLISECONDS_BETWEEN_POLLS = 1000;
+const MILLISECONDS_BETWEEN_POLLS = 1200;
+const MILLISECONDS_OUT_OF_VIEW = 8000; // between polls of a part marked data-costly
 const OFFLINE =
   "The app is not answering, so this page is no longer up to date. If you stopped it, start it " +
   "again with “neurowordle serve”.";
@@ -13,7 +14,7 @@ function morph(container, html) {
     callbacks: {
       beforeAttributeUpdated: (name) => name !== "open" && name !== "checked",
       beforeNodeMorphed(old, fresh) {
-        if (!old.matches?.("line-chart, decision-tree")) return true;
+        if (!old.matches?.("line-chart, decision-tree")) return !old.isEqualNode(fresh);
         // These draw their own contents from their attributes.
         for (const { name, value } of fresh.attributes) {
           if (old.getAttribute(name) !== value) old.setAttribute(name, value);
@@ -42,13 +43,22 @@ async function fetchPart(address, tag = null) {
   }
 }
 
-/** Resolves after the first load. A page that is out of sight asks for nothing more. */
-async function follow(container, known = null) {
+/** A hidden tab asks for nothing, and a costly part that is out of view asks seldom. */
+function isDue(container, lastAsked) {
+  const mayWait = "costly" in container.dataset && container.getBoundingClientRect().top > innerHeight;
+  return !document.hidden && (!mayWait || performance.now() - lastAsked > MILLISECONDS_OUT_OF_VIEW);
+}
+
+/** Resolves after the first load, and goes on polling. */
+async function follow(container, known = null, lastAsked = 0) {
   const started = performance.now();
-  const part = known && document.hidden ? null : await fetchPart(container.dataset.live, known?.tag);
-  if (part && part.html !== known?.html) morph(container, part.html);
+  if (!known || isDue(container, lastAsked)) {
+    const part = await fetchPart(container.dataset.live, known?.tag);
+    if (part && part.html !== known?.html) morph(container, part.html);
+    [known, lastAsked] = [part ?? known, started];
+  }
   const wait = Math.max(MILLISECONDS_BETWEEN_POLLS - (performance.now() - started), 200);
-  setTimeout(() => follow(container, part ?? known), wait);
+  setTimeout(() => follow(container, known, lastAsked), wait);
 }
 
 // One after another, so that what is at the top of the page comes first.
