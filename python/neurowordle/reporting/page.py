@@ -14,6 +14,7 @@ from markupsafe import Markup
 
 from neurowordle._native import parse_word
 from neurowordle.game.board import board_of
+from neurowordle.game.spelling import capitals
 from neurowordle.reporting.charts import opener_spans, run_charts
 from neurowordle.reporting.findings import findings
 from neurowordle.reporting.portrait import SECONDS_FOR_OPTIMA, Portrait, portrait_of
@@ -40,6 +41,7 @@ def environment(*more_templates: Path) -> Environment:
         auto_reload=False,
     )
     templates.filters |= {"thousands": "{:,.0f}".format, "percent": percent, "data": _attribute}
+    templates.filters["upper"] = lambda text: capitals(str(text))
     templates.globals |= {"board_of": board_of, "slip_names": SLIPS, "opener_spans": opener_spans}
     return templates
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from neurowordle.game.conditions import Conditions
+from neurowordle.game.conditions import conditions_of
 from neurowordle.game.spec import GameSpec
 from neurowordle.players.evaluation import Evaluation
 from neurowordle.reporting.habits import Habit, habits
@@ -62,8 +62,7 @@ def portrait_of(
     game, model, games = performance.game, performance.model, performance.evaluation.strategy
     tree = decision_tree(games, game.turns)
     longest = sorted(games, key=lambda word: (word in games[word], -len(games[word])))
-    # Of the solvers' rules, hard mode stands in for the `consistent` mask.
-    plain = game.with_mask("hard" if game.hard else "repeat")
+    plain = game.unweighted  # the page counts games, so the optimum must too
     if not model:
         optimum = _optimum(plain, device, seconds)
         return Portrait(performance, bool(seconds), optimum, longest[:MOST_GAMES], tree, None)
@@ -90,7 +89,7 @@ def _optimum(game: GameSpec, device: Device | DeviceChoice, seconds: float) -> E
     if not seconds:
         return None
     solution = optimal(puzzle_of(game, device), seconds=seconds)
-    conditions = Conditions("optimal", game.hard)
+    conditions = conditions_of("optimal", game)
     return Evaluation(solution.games, conditions, solution) if solution.games else None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from neurowordle.reporting.page import training_of
-from neurowordle.reporting.run import Run
+from neurowordle.reporting.run import Run, is_in_use
 from neurowordle.reporting.subjects import Subject
 from neurowordle.system.errors import InputError
 from neurowordle.web.catalogue import Catalogue
@@ -108,6 +108,7 @@ def _row(catalogue: Catalogue, watched: Watched) -> Row:
     states = [_row(catalogue, member).state for _, _, group in cases for member in group]
     finished, planned = states.count("finished"), sum(seeds for _, seeds, _ in cases)
     otherwise = "finished" if finished == planned else "stopped"
+    states += ["running"] * is_in_use(watched.path)  # it may be between two runs
     state = next((state for state in SWEEP_STATES if state in states), otherwise)
     note = (
         f"A sweep of {len(cases):,} settings: {finished:,} of its {planned:,} runs have finished."

@@ -167,6 +167,13 @@ def test_findings_that_need_no_trend_are_shown_for_a_short_run(page, run_with):
     assert "Too early" not in text
 
 
+def test_a_solvers_game_may_have_other_words_and_weights(page):
+    answers = {"straße": 6, "größer": 1, "müssen": 1}
+    html, result = page("buckets", answers=answers), nw.evaluate("buckets", answers=answers)
+    assert f"by its weight {result.expected_guesses:.4f}" in text_of(html)
+    assert "STRAßE: S green, T green, R green, A green, ß green, E green" in html
+
+
 def test_a_forced_opener_is_called_so(page, random_model):
     forced = text_of(page(random_model, answers=random_model.actions, opener="salet"))
     assert "The opener SALET was forced on it" in forced

@@ -189,7 +189,7 @@ def test_the_other_board_gives_nothing_away_until_the_game_is_over(app):
     answer = re.search(r"it found (\w+)", ended)[1].lower()
     going = app.html("play", **game, guesses=",".join(["fuzzy"] * 5))
     assert "Hidden guess: green, green, green, green, green" in going
-    assert answer not in going.lower() + text_of(going)
+    assert answer not in (going + text_of(going)).lower()
     assert "You win!" in app.html("play", **game, guesses=answer)
     assert "QQQQQ is not in the word list" in app.html("play", **game, guesses="qqqqq")
 

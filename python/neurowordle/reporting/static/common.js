@@ -11,8 +11,13 @@ function element(tag, attributes = {}, ...children) {
   return made;
 }
 
+/** A letter such as ß, whose capital is two letters, stays as it is. */
+function capitals(text) {
+  return [...text].map((letter) => (letter.toUpperCase().length > letter.length ? letter : letter.toUpperCase())).join("");
+}
+
 function tileRow(guess, tiles) {
-  const letters = [...guess.toUpperCase()];
+  const letters = [...capitals(guess)];
   const spoken = letters.map((letter, at) => `${letter} ${COLOUR_NAMES[tiles[at]]}`).join(", ");
   return element(
     "span",

@@ -46,10 +46,10 @@ class DecisionTree extends HTMLElement {
   line(node, lastGuess, key) {
     const clue = lastGuess ? [tileRow(lastGuess, node.tiles), " "] : [];
     if (node.lostWords) {
-      const words = node.lostWords.join(" ").toUpperCase();
+      const words = capitals(node.lostWords.join(" "));
       return element("p", {}, ...clue, element("b", { class: "lost" }, "lost: "), words);
     }
-    const guess = `${node.guess.toUpperCase()} `;
+    const guess = `${capitals(node.guess)} `;
     if (!node.branches.length) return element("p", {}, ...clue, guess, element("small", {}, "wins"));
 
     const facts = [
@@ -77,7 +77,7 @@ class DecisionTree extends HTMLElement {
     const length = [...(this.root.guess ?? "")].length;
     const path = pathTo(this.root, word);
     if (!path) {
-      this.found.textContent = [...word].length < length ? "" : `${word.toUpperCase()} is not among these answers.`;
+      this.found.textContent = [...word].length < length ? "" : `${capitals(word)} is not among these answers.`;
       return;
     }
     const moves = path.filter((node) => node.guess);

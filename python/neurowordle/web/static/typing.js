@@ -31,6 +31,6 @@ function typed(draft, key) {
 function showDraft(draft) {
   const row = document.getElementById("draft");
   if (!row) return;
-  for (const [at, tile] of [...row.children].entries()) tile.textContent = draft[at] ?? "";
+  for (const [at, tile] of [...row.children].entries()) tile.textContent = capitals(draft[at] ?? "");
   row.setAttribute("aria-label", `Your next guess: ${[...draft.toUpperCase()].join(" ") || "empty"}`);
 }
