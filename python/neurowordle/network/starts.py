@@ -28,7 +28,7 @@ class StartReader:
 
     def read(self, starts: Starts, games: NDArray[np.int64]) -> tuple[NDArray[Any], list[str]]:
         """Indices into the actions followed by some other words, and those words."""
-        if isinstance(starts, np.ndarray) and starts.dtype.kind not in "UO":
+        if isinstance(starts, np.ndarray) and (starts.dtype.kind not in "UO" or not starts.ndim):
             return starts, []
         count = games.shape[-1]
         if isinstance(starts, str) or not hasattr(starts, "__len__") or len(starts) != count:
