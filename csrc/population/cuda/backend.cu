@@ -1,6 +1,5 @@
 #include "population/cuda/backend.hpp"
 
-#include "common/require.hpp"
 #include "population/cuda/breed.cuh"
 #include "population/cuda/evaluator.cuh"
 #include "population/cuda/exchange.cuh"
@@ -47,7 +46,6 @@ class CudaBackend final : public Backend {
 
   void evaluate(const Evaluation& request, const CourseTable& courses,
                 const Outputs& outputs) override {
-    require(request.is_plain(), "start boards, limits and figures by turn need the CPU");
     evaluator_.evaluate(request, courses, outputs);
   }
 
