@@ -87,7 +87,7 @@ def with_options(
     if "weights" in options:
         raise InputError("weights names a column of a file, and the answers are not a file")
     listed = checked_list(_entries(source), f"the list of {kind}", length, is_usual_game=False)
-    words = listed if exclude is None else _without(listed, exclude, column)
+    words = listed if exclude is None else _without(listed, exclude, column, length)
     return words.words
 
 
@@ -99,7 +99,9 @@ def _load(source: WordSource, kind: str, is_usual_game: bool) -> WordList:
         words = _bundled(file, kind)
     else:
         words = checked_list(_read(file, kind), os.fspath(file), file.length, is_usual_game)
-    return words if file.exclude is None else _without(words, file.exclude, file.column)
+    return (
+        words if file.exclude is None else _without(words, file.exclude, file.column, file.length)
+    )
 
 
 def _bundled(file: WordFile, kind: str) -> WordList:
@@ -112,10 +114,10 @@ def _bundled(file: WordFile, kind: str) -> WordList:
 
 
 def _read(file: WordFile, kind: str) -> list[Entry]:
-    from neurowordle.game.word_files import ListReader  # most commands start without it
+    from neurowordle.game.word_files import Request, read_list  # most commands start without it
 
     column, weights = (None if c is None else fold(str(c)) for c in (file.column, file.weights))
-    return ListReader(Path(file), kind, column, file.length, weights).read()
+    return read_list(Request(Path(file), kind, column, file.length, weights))
 
 
 def _entries(words: Iterable[str] | Mapping[str, float]) -> list[Entry]:
@@ -128,14 +130,16 @@ def _entries(words: Iterable[str] | Mapping[str, float]) -> list[Entry]:
     return entries
 
 
-def _without(words: WordList, exclude: WordSource, column: str | int | None) -> WordList:
+def _without(
+    words: WordList, exclude: WordSource, column: str | int | None, length: int | None
+) -> WordList:
     """An empty list leaves nothing out, as a list of past answers does on its first day."""
     if not isinstance(exclude, str | os.PathLike):
         others = [entry.text for entry in _entries(exclude)]
     elif exclude in BUNDLED_LISTS:
         others = list(load_word_list(exclude, "answers").words)
     else:
-        file = exclude if isinstance(exclude, WordFile) else WordFile(exclude, column)
+        file = exclude if isinstance(exclude, WordFile) else WordFile(exclude, column, length)
         entries = _read(file, "words to exclude")
         others = list(checked_list(entries, str(file), file.length, False).words) if entries else []
     kept = words.without(map(fold, others))

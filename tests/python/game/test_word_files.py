@@ -212,6 +212,7 @@ def test_two_readings_are_refused_and_a_column_decides(saved, content, cause, co
     ("content", "cause"),
     [
         ("crne\nmoist\nlumpy", "line 1: 'crne' is not a word"),
+        ("elephant\nmoist\nlumpy", "line 1: 'elephant' is not a word"),
         ("crane\n12345\nmoist", "line 2: '12345' is not a word"),
         ("crane - my favourite\nmoist\nlumpy", "line 1: '-' is not a word"),
         ("crane,1\nmoist,2\ntotal,3", "line 3: 'total' may be a sum"),
@@ -250,7 +251,9 @@ def test_labels_and_empty_cells_do_not_move_the_words(saved, separator, header, 
     assert nw.load_answers(saved("\n".join(lines).replace(",", separator))) == WORDS
 
 
-@pytest.mark.parametrize("title", ["Vocab", "Great words about birds", "Birds and other words"])
+@pytest.mark.parametrize(
+    "title", ["Vocab", "animals", "Great words about birds", "Birds and other words"]
+)
 def test_a_title_made_of_words_is_left_out_with_a_warning(saved, title):
     with pytest.warns(nw.InputWarning, match=f"line 1: '{title}' is left out"):
         assert nw.load_answers(saved("\n".join([title, *WORDS]))) == WORDS

@@ -135,3 +135,27 @@ def test_the_command(cli, saved):
     assert "would overwrite an input" in cli("convert", tree, tree).refusal()
     assert "can't become the network" in cli("convert", tree, f"{out}.bin").refusal()
     assert "--save-strategy" in cli("convert", "evolved", out).refusal()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "niños señor mundo perro gatos",
+        "кот кит рот код",
+        "abbreviation accumulation acceleration appreciation",
+        "10007 10009 10037 10039 10061",
+        "ggg1 byg2 1byg bb11",
+    ],
+)
+def test_any_length_and_alphabet(saved, words):
+    answers = words.split()
+    played = nw.evaluate("buckets", answers=answers)
+    played.save_strategy(path := saved(""))
+    for form in ("selby", "olson", "lines"):
+        nw.convert(path, path := saved("", form), to=form)
+        assert nw.evaluate(path, answers=answers).strategy == played.strategy
+
+
+def test_a_tree_for_other_words_says_so(saved):
+    with pytest.raises(nw.InputError, match="words of 5 letters, and the answers have 3"):
+        nw.evaluate(saved(SELBY), answers=["cat", "dog"])

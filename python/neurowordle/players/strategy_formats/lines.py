@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from neurowordle._native import MAX_WORDS
-from neurowordle.game import headings
 from neurowordle.game.spelling import fold, is_word
 from neurowordle.game.text_files import (
     MOST_HEADINGS,
@@ -18,6 +17,7 @@ from neurowordle.game.text_files import (
     split_into_entries,
     splits_into_cells,
 )
+from neurowordle.game.word_files import headings
 from neurowordle.game.word_lists import Entry, require_words
 from neurowordle.system.errors import InputError
 

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from neurowordle.game import headings
 from neurowordle.game.text_files import MOST_HEADINGS, Line, Row, quoted, split_into_entries
+from neurowordle.game.word_files import headings
 from neurowordle.players.strategy_formats.tree import LONGEST_GAME, Node, checked_games
 from neurowordle.system.errors import InputError
 

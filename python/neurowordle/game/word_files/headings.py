@@ -28,7 +28,10 @@ _NAMES = HEADER_WORDS | set(_OTHER_NAMES.split())
 def without_headings(
     path: Path, rows: Sequence[Row], column: int, is_doubt_word: bool = False
 ) -> Sequence[Row]:
-    """A first row is a heading if two signs set it apart. With one, it may be a doubt to refuse."""
+    """A first row is a heading if two signs set it apart from the rows below.
+
+    With one sign it may be a header or a word, which is refused unless `is_doubt_word`.
+    """
     top = rows[:ROWS_COMPARED]
     first_of_body = len(top) - len(body_of(top))
     for at, row in enumerate(top[: min(MOST_HEADINGS + 1, len(top) - 1)]):
@@ -89,6 +92,7 @@ def _signs(row: Row, below: Sequence[Row], column: int, is_long: bool) -> set[st
         "name": is_named(entries) and not (is_in_place and len(entries) == 1 and fits(cell)),
         "case": len(cases) == 1 and _case(cell) not in cases,
         "length": not fits(cell),
+        "far too long": is_long and len(lengths) == 1 and len(cell) > max(lengths) + 1,
         "width": " " in cell or is_wider,
         "no figure": is_numbered and not _has_figure(row) and (len(entries) > 1 or not is_in_grid),
         "prose": is_prose and len(entries) > 1 and (cell.istitle() or not fits(cell)),

@@ -1,4 +1,4 @@
-"""Finding the column of a table that holds the words."""
+"""A table of cells, its header, and which of its columns could hold the words."""
 
 import calendar
 import re
@@ -6,15 +6,32 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
-from neurowordle.game.headings import ROWS_COMPARED, is_named
 from neurowordle.game.spelling import LENGTHS, fold, is_word
 from neurowordle.game.text_files import MOST_HEADINGS, Row, T, body_of, entries_of, mostly, quoted
+from neurowordle.game.word_files.headings import ROWS_COMPARED, is_named
 
 USUAL_LENGTH = 5
 _WORDS_HEADER = re.compile(r"(word|answer|solution)s?|guess(es)?")
 _CALENDAR = (*calendar.month_name, *calendar.month_abbr, *calendar.day_name, *calendar.day_abbr)
 _FIXED_LABELS = {*map(str.lower, _CALENDAR), "true", "false"}
+
+
+@dataclass(frozen=True)
+class Request:
+    """What is to be read. Names of columns are folded."""
+
+    path: Path
+    kind: str
+    """`answers`, `guesses` or the like: for messages, and to choose between two headers."""
+    column: str | None = None
+    length: int | None = None
+    weights: str | None = None
+
+    @property
+    def takes_all(self) -> bool:
+        return self.column == "all"
 
 
 @dataclass(frozen=True)
@@ -67,12 +84,12 @@ class Table:
     """Whether it is known that no heading is left among the rows."""
 
     @classmethod
-    def under_header(cls, rows: Sequence[Row], names: Sequence[str]) -> "Table":
-        """The header has one of the names, or else one such as `word`. There may be none."""
+    def under_header(cls, rows: Sequence[Row], request: Request) -> "Table":
+        """A header has a name that was asked for, or one such as `word`. There may be none."""
         top = list(enumerate(rows[: MOST_HEADINGS + 1]))
         # A title may have the name too, and stands above. GUESS may be a word, and stands below.
         for is_name, order in (
-            (names.__contains__, top),
+            (lambda name: name in (request.column, request.weights), top),
             (lambda name: len(name) != USUAL_LENGTH and _WORDS_HEADER.fullmatch(name), top[::-1]),
             (_WORDS_HEADER.fullmatch, top),
         ):
@@ -112,10 +129,10 @@ class Table:
         names = self.header.cells if self.header else []
         return [index for index, name in enumerate(names) if _WORDS_HEADER.fullmatch(fold(name))]
 
-    def likeliest(self, kind: str, length: int | None) -> list[Column]:
+    def likeliest(self, request: Request) -> list[Column]:
         """The columns that may be meant. Each preference narrows them, unless none would stay."""
         if self.named:
-            is_guesses = kind in ("guesses", "actions")
+            is_guesses = request.kind in ("guesses", "actions")
             named = _prefer(self.named, lambda i: self.name_of(i).startswith("guess") == is_guesses)
             if columns := [c for c in self.columns if c.index in named and c.holds_words]:
                 return columns
@@ -126,7 +143,7 @@ class Table:
             columns = [column for column in columns if column.has_letters]
         columns = _prefer(columns, lambda c: c.length is not None)
         most = max((column.distinct for column in columns), default=0)
-        usual = length or USUAL_LENGTH
+        usual = request.length or USUAL_LENGTH
         return _prefer(columns, lambda c: c.length == usual and 2 * c.distinct > most)
 
     def index_of(self, choice: str) -> int | None:
