@@ -140,6 +140,7 @@ def test_a_list_that_needs_no_warning(saved, content):
         "\u2022 crane\n\u2022 moist\n\u2022 lumpy",
         "\u200bcrane\u2060\nmo\u00adist\u200e\n\u00a0lumpy\n\u200b\n",
         "#N/A,crane\n2,moist\n#REF!,lumpy\n4,crane\n5,moist",
+        "yes;;Crane\nyes;too hard;Moist\nno;too hard;Lumpy",
         ",crane\n2,moist\n3,lumpy",
         'word,notes\ncrane,"a bird, or a\nhoist"\nmoist,\nlumpy,',
         'word,notes\ncrane,"a stray quote\nmoist,\nlumpy,',

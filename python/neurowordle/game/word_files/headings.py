@@ -84,7 +84,7 @@ def _signs(row: Row, below: Sequence[Row], column: int, is_long: bool) -> set[st
 
     is_sorted = is_long and _is_in_order(words)
     is_in_place = is_sorted and is_as_wide and _is_in_order([cell, *words])
-    is_wider = len(widths) == 1 and len(entries) > 1 and not is_as_wide
+    is_wider = len(widths) == 1 and len(entries) > 1 and not (is_as_wide or is_in_grid)
     is_prose = not mostly(map(fits, entries)) and (
         is_wider or mostly(map(fits, _entries(below[-1])))
     )
