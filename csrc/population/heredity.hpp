@@ -10,11 +10,12 @@
 namespace neurowordle {
 
 // How a child combines its parents. A blend takes their weighted sum. The others copy each weight,
-// neuron or layer whole from one parent, its donor.
-enum class Crossover { kBlend, kPerWeight, kPerNeuron, kPerLayer };
+// neuron or layer whole from one parent, its donor. A rare crossover mostly copies the first
+// parent.
+enum class Crossover { kBlend, kPerWeight, kPerNeuron, kPerLayer, kRare };
 
 // What Python calls each of them, in the same order.
-constexpr std::string_view kCrossoverNames[] = {"blend", "weight", "neuron", "layer"};
+constexpr std::string_view kCrossoverNames[] = {"blend", "weight", "neuron", "layer", "rare"};
 
 Crossover parse_crossover(std::string_view name);
 
@@ -40,8 +41,9 @@ class Heredity {
  public:
   NW_INLINE explicit Heredity(const NoiseStream& noise) : keys_(noise.group(kBeyondAnyGenome)) {}
 
-  // Which of the parents gives a gene. Each is equally likely.
+  // Which of the parents gives a gene. Each is equally likely, except in a rare crossover.
   NW_INLINE int donor(int gene, Crossover crossover, int parents) const {
+    if (crossover == Crossover::kRare) return rare_swaps(gene) % parents;
     const int unit = unit_of(gene, crossover);
     // floor(random / 2^32 * parents), in integers.
     return int(uint64_t{draw(unit, keys_[0], keys_[1])} * uint32_t(parents) >> 32);
@@ -56,6 +58,18 @@ class Heredity {
 
  private:
   static constexpr uint32_t kBeyondAnyGenome = 0xffffffff;
+
+  // A swap passes a whole unit on to the next parent. The units are the three parts (encoder, trunk
+  // and tail), the layers and the neurons, and no two of them have the same number.
+  NW_INLINE int rare_swaps(int gene) const {
+    constexpr float kPartChance = 0.02f, kLayerChance = 0.01f, kNeuronChance = 4e-5f;
+    const auto swaps = [&](int unit, float chance) {
+      return int(float(draw(unit, keys_[0], keys_[1])) * 0x1p-32f < chance);
+    };
+    const int part = (gene >= Encoder1::kEnd) + (gene >= kNetworkSize);
+    return swaps(~part, kPartChance) + swaps(neuron_of(gene), kNeuronChance) +
+           (gene < kNetworkSize ? swaps(segment_of(gene), kLayerChance) : 0);
+  }
 
   NW_INLINE bool happens(int unit, float chance) const {
     return float(draw(unit, keys_[2], keys_[3]) >> 8) * 0x1p-24f < chance;

@@ -30,6 +30,7 @@ from neurowordle.runs.evaluation import evaluate
 from neurowordle.runs.launch import resume
 from neurowordle.runs.loop import Progress
 from neurowordle.runs.tensorboard import tensorboard_logger
+from neurowordle.sweeps import Spread, SweepRow, sweep
 from neurowordle.system.device import Device, select_device
 from neurowordle.system.errors import InputError, InputWarning
 from neurowordle.training.launch import train
@@ -75,7 +76,9 @@ __all__ = [
     "ReviewedTurn",
     "Settings",
     "Solver",
+    "Spread",
     "Suggestion",
+    "SweepRow",
     "Trainer",
     "WordFile",
     "WordleGrid",
@@ -98,6 +101,7 @@ __all__ = [
     "select_device",
     "serve",
     "suggest",
+    "sweep",
     "tensorboard_logger",
     "train",
     "with_overflow",

@@ -97,6 +97,7 @@ TEST(every_gene_follows_the_plan) {
   check_every_gene(Crossover::kBlend, 0.5f, 0.2f);
   check_every_gene(Crossover::kPerNeuron, 0.5f);
   check_every_gene(Crossover::kPerLayer, 0);
+  check_every_gene(Crossover::kRare, 1);
 }
 
 TEST(a_weighted_sum_is_not_rounded_to_halves) {

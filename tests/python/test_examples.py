@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from numpy.testing import assert_array_equal
+from safetensors.numpy import load_file
 
 import neurowordle as nw
 
@@ -97,3 +98,24 @@ def test_a_stage_refuses_what_it_cant_do(stage, capsys, model, answer, out, caus
     assert cause in capsys.readouterr().err
     assert not Path("out.safetensors").exists()
     assert nw.Model.load("hard.safetensors").mask == "hard"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("library", "algorithm", "genes"),
+    [("evosax", "with_evosax:OpenES", "network"), ("cma", "with_pycma:CMA", "trunk.2.bias")],
+)
+def test_a_library_learns_in_a_full_run_that_resumes(
+    device, tmp_path, monkeypatch, library, algorithm, genes
+):
+    pytest.importorskip(library)
+    monkeypatch.syspath_prepend(EXAMPLES)
+    sizes = {"sample": 20, "population": 16, "generations": 30, "check_every": 10}
+    settings, seen = nw.Settings(algorithm=algorithm, genes=[genes], **sizes), []
+    best = nw.evolve(tmp_path / "whole", settings, device=device, on_progress=seen.append)
+    assert best.wins >= seen[0].best.wins + 2
+    with pytest.raises(ZeroDivisionError):
+        nw.evolve(tmp_path, settings, device=device, on_progress=lambda at: 1 / (at.generation - 7))
+    nw.resume(tmp_path, device=device)
+    whole, cut = (load_file(at / "checkpoint.safetensors") for at in (tmp_path / "whole", tmp_path))
+    assert_array_equal(cut["centre"], whole["centre"])

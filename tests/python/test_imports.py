@@ -26,6 +26,7 @@ ORDER = [
     "training",
     "assistant",
     "reporting",
+    "sweeps",
     "web",
     "__init__",
     "cli",
@@ -33,7 +34,7 @@ ORDER = [
 ]
 
 # A stored run names its method, so this file looks up evolution/ and training/ by their names.
-EXEMPT = {Path("runs/methods.py")}
+# A stored run names its method, so resuming it has to look up code in evolution/ or training/.
 
 
 def imported_names(source, package):

@@ -22,6 +22,7 @@ from neurowordle.cli.report import report_command
 from neurowordle.cli.review import review_command
 from neurowordle.cli.serve import serve_command
 from neurowordle.cli.suggest import ASSIST_HELP, SUGGEST_HELP, advice_command
+from neurowordle.cli.sweep import sweep_command
 from neurowordle.cli.train import train_command
 from neurowordle.cli.word_options import with_word_flags
 from neurowordle.system.errors import InputError, InputWarning
@@ -59,6 +60,7 @@ def _common(
 
 app.command("evolve")(evolve_command)
 app.command("train")(train_command)
+app.command("sweep")(sweep_command)
 app.command("evaluate")(with_word_flags(evaluate_command, default_answers=default_answers))
 app.command("play")(with_word_flags(play_command))
 app.command("bench")(with_word_flags(bench_command, has_weights=False))

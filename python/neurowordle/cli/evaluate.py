@@ -48,6 +48,9 @@ def evaluate_command(
     save_strategy: Annotated[
         Path | None, Option(metavar="FILE", help="Write every game to a strategy file.")
     ] = None,
+    forced_openers: Annotated[
+        int, Option(metavar="N", help="Also play every answer from N random answers as openers.")
+    ] = 0,
     answers: Annotated[str | None, options.ANSWERS] = None,
     guesses: Annotated[str | None, options.GUESSES] = None,
     device: options.DeviceOption = "auto",
@@ -85,6 +88,7 @@ def evaluate_command(
             games=games,
             seed=seed,
             device=chosen,
+            forced_openers=forced_openers,
         )
     try:
         if save_strategy:  # first, since a closed pipe would end the printing

@@ -78,6 +78,8 @@ def print_evaluation(evaluation: Evaluation, as_json: bool) -> None:
         return
     stdout.print(str(evaluation), style="bold")
     print_conditions(evaluation.conditions)
+    if evaluation.forced:
+        stdout.print(str(evaluation.forced))
     if evaluation.solution:
         stdout.print(_verdict(evaluation.solution, evaluation))
     block = "#" if stdout.options.ascii_only else "█"

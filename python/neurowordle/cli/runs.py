@@ -1,8 +1,6 @@
 """What `evolve` and `train` share: their options, and how a run is carried out and shown."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,6 +19,7 @@ from neurowordle.runs.methods import Machines, method_for
 from neurowordle.runs.tensorboard import tensorboard_logger
 from neurowordle.system.device import DeviceChoice
 from neurowordle.system.errors import InputError
+from neurowordle.system.user_code import running_own_code
 
 INTERRUPTED = 130
 
@@ -84,17 +83,6 @@ def carry_out(
         note(f"the best network is in {folder.best}")
         _print_best(latest, as_json)
     raise Exit(status)
-
-
-@contextmanager
-def running_own_code() -> Iterator[None]:
-    """`module:name` is also sought in the current folder, and what it prints is no result."""
-    sys.path.append("")
-    try:
-        with redirect_stdout(sys.stderr):
-            yield
-    finally:
-        sys.path.remove("")
 
 
 def _require_kind(folder: RunFolder, kind: Kind) -> None:

@@ -48,6 +48,15 @@ def graded(
     return np.asarray(fitness / games)
 
 
+def win_score(results: Results) -> NDArray[np.float64]:
+    """Minus the mean score, as a share of the most: 15 for a win in one, 10 in six, 0 if lost."""
+    points = np.array([15, 14, 13, 12, 11, 10, 0])
+    return np.asarray(-(results.histogram @ points) / (points[0] * results.histogram.sum(axis=1)))
+
+
+OTHER_FITNESSES = {"wins": win_score}
+
+
 def _unsplit(results: Results, games: int, weights: Sequence[float]) -> NDArray[np.float64]:
     """The sum over guesses of `weight * (games not yet won - distinct boards among them)`."""
     if len(results.boards_by_turn) != len(results.finite):

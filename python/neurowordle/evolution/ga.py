@@ -20,7 +20,7 @@ from neurowordle.evolution.selection import (
     truncation,
 )
 from neurowordle.evolution.settings import ResolvedSettings
-from neurowordle.genome import Halves
+from neurowordle.genome import LAYERS, NETWORK_SIZE, Halves
 from neurowordle.network.population import Population
 from neurowordle.runs.randomness import Dice, Purpose
 from neurowordle.system.formats import Tensors
@@ -68,8 +68,14 @@ class GeneticAlgorithm:
     def start(self, parents: Halves) -> State:
         """A new run has one ancestor for all parents, which makes its children fit to mix."""
         islands, size = self.settings.islands, self.settings.population // self.settings.islands
-        count = min(len(parents), self.population.size - self.settings.population)
-        self.population.write(np.arange(count), parents[np.arange(count) * len(parents) // count])
+        count = self.population.size - self.settings.population
+        if self.settings.unrelated:
+            self._draw_founders(parents[0], count)
+        else:
+            count = min(count, len(parents))
+            self.population.write(
+                np.arange(count), parents[np.arange(count) * len(parents) // count]
+            )
         shape = (size + 1) // 2, self._breeder.parents_each
         each = np.array_split(np.arange(max(count, islands)) % count, islands)
         mates = np.stack([np.resize(slots, shape) for slots in each])
@@ -151,7 +157,24 @@ class GeneticAlgorithm:
             return truncation(_parent_count(settings, island_size))
         if settings.selection == "tournament":
             return tournament(settings.tournament_size)
-        return grid(settings.grid_radius) if settings.selection == "grid" else by_rank
+        if settings.selection == "grid":
+            return grid(settings.grid_radius)
+        is_local = settings.selection == "grid-rank"
+        return by_rank(settings.rank_exponent, settings.grid_radius if is_local else None)
+
+    def _draw_founders(self, ancestor: Halves, count: int) -> None:
+        """Fills the first slots with random genomes, with the ancestor's spread in each part."""
+        self.population.write([count], ancestor[None])
+        starts = [*(layer.offset for layer in LAYERS[1:]), NETWORK_SIZE]
+        parts = np.split(ancestor.astype(np.float64), starts)
+        self.population.breed(
+            np.arange(count),
+            np.full((count, 1), count),
+            sigma=[part.std() if part.size else 0 for part in parts],
+            decay=1,
+            seed=self.settings.seed,
+            generation=2**64 - 1,  # so that no generation has the same noise
+        )
 
     def _free_slots(self, state: State) -> Slots:
         return free_slots(self.population, *state.tables.values())

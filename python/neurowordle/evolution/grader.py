@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from neurowordle.evolution.algorithm import Fitness, Grades, Slots
 from neurowordle.evolution.batches import Batch
 from neurowordle.evolution.behaviours import BEHAVIOURS, Behaviour, traits_of
-from neurowordle.evolution.fitness import graded
+from neurowordle.evolution.fitness import OTHER_FITNESSES, graded
 from neurowordle.evolution.settings import ResolvedSettings
 from neurowordle.network.population import Population
 from neurowordle.network.results import Results
@@ -21,7 +21,9 @@ from neurowordle.system.user_code import OwnCode, UserCode
 class Grader:
     def __init__(self, settings: ResolvedSettings, population: Population) -> None:
         self.settings, self.population = settings, population
-        self._fitness = None if settings.fitness is None else OwnCode(settings.fitness, "fitness")
+        source = settings.fitness
+        source = OTHER_FITNESSES.get(source, source) if isinstance(source, str) else source
+        self._fitness = None if source is None else OwnCode(source, "fitness")
         axes = settings.behaviours if settings.algorithm == "map-elites" else ()
         self._behaviours = [_behaviour(source) for source in axes]
         self._starts = None if settings.starts is None else OwnCode(settings.starts, "starts")

@@ -44,11 +44,26 @@ def tournament(size: int) -> Selection:
     return select
 
 
-def by_rank(fitness: Fitness, shape: Shape, random: Random) -> Slots:
-    """Roulette on ranks: of n genomes, the best is drawn n times as often as the worst."""
-    tickets = np.arange(len(fitness), 0, -1).cumsum()
-    ranks = tickets.searchsorted(random.integers(tickets[-1], size=shape), "right")
-    return fitness.argsort(kind="stable")[ranks]
+def by_rank(exponent: float, radius: int | None) -> Selection:
+    """Roulette with the weight `rank ** exponent`, where the worst has rank 1.
+
+    A family's parents differ, and equals are ranked at random. With a `radius` they come from the
+    neighbourhood of the family's cell, as in `grid`.
+    """
+
+    def select(fitness: Fitness, shape: Shape, random: Random) -> Slots:
+        everyone = np.arange(len(fitness))[None]
+        rivals = everyone if radius is None else _neighbours(len(fitness), radius)
+        places = np.empty(len(fitness), np.int64)
+        places[np.lexsort((random.random(len(fitness)), -fitness))] = everyone[0]
+        worst_first = np.take_along_axis(rivals, places[rivals].argsort(axis=1), axis=1)
+        # Each rival waits an exponential time at the rate of its weight. The earliest are drawn.
+        weights = np.arange(1, rivals.shape[1] + 1) ** exponent
+        waits = random.standard_exponential((shape[0], len(weights)), np.float32) / weights
+        drawn = waits.argsort(axis=1)[:, np.arange(shape[1]) % len(weights)]
+        return np.take_along_axis(worst_first, drawn, axis=1)
+
+    return select
 
 
 def grid(radius: int) -> Selection:

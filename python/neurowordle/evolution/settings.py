@@ -7,16 +7,16 @@ from typing import Any, Literal, Never, Self, get_args
 
 from neurowordle._native import MAX_TURNS
 from neurowordle.evolution.behaviours import BEHAVIOURS
-from neurowordle.evolution.fitness import NO_SPLITS, SPLIT_WEIGHTS
+from neurowordle.evolution.fitness import NO_SPLITS, OTHER_FITNESSES, SPLIT_WEIGHTS
 from neurowordle.evolution.gene_subset import GENES
 from neurowordle.genome import LAYERS
 from neurowordle.network.population import Crossover
 from neurowordle.runs.declaration import ByJob, Job, Need, setting
 from neurowordle.runs.settings import CHECK_EVERY_HELP, SHARE, Gap, RunSettings
 from neurowordle.runs.values import Choice, Code, Number, Several, Switch, Word
-from neurowordle.system.user_code import UserCode
+from neurowordle.system.user_code import UserCode, is_reference
 
-SelectionName = Literal["truncation", "tournament", "grid", "rank"]
+SelectionName = Literal["truncation", "tournament", "grid", "rank", "grid-rank"]
 CrossoverName = Literal[Crossover, "none"]
 Utility = Literal["differences", "ranks"]
 
@@ -37,8 +37,8 @@ SEVERAL_ISLANDS = Need("several islands", lambda s: s._island_count() > 1)
 CROSSOVER = Need("a crossover", lambda s: s.crossover != "none")
 FORCED_OPENERS = Need("forced_openers", lambda s: s.forced_openers)
 OWN_FITNESS = Need("a fitness or behaviours of your own", lambda s: s._has_own_grading())
-GRADED_FITNESS = Need("the built-in fitness", lambda s: s.fitness is None)
-SHAPING = Need("the built-in fitness's shaping", lambda s: s._has_shaping())
+GRADED_FITNESS = Need("the graded fitness", lambda s: s.fitness is None)
+SHAPING = Need("the graded fitness's shaping", lambda s: s._has_shaping())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,7 +106,9 @@ class Settings(RunSettings[Gap]):
 
     # How those games are graded.
     fitness: UserCode | None = setting(
-        None, Code(), "Your own function from Results to one number a genome. Lower is better."
+        None,
+        Code(OTHER_FITNESSES),
+        "In place of the graded one: a function from Results to a number for each genome.",
     )
     by_turn: bool = setting(False, Switch(), "Give it the figures by turn too.", needs=OWN_FITNESS)
     keep_games: bool = setting(False, Switch(), "Give it every move too.", needs=OWN_FITNESS)
@@ -121,7 +123,7 @@ class Settings(RunSettings[Gap]):
         WEIGHT,
         "In the shaping, the weight of how well the opener splits the answers.",
         needs=Need(
-            "the built-in fitness's shaping, and an opener that the network chooses",
+            "the graded fitness's shaping, and an opener that the network chooses",
             lambda s: s._has_shaping() and not s.opener and s.forced_openers < 1,
         ),
     )
@@ -192,8 +194,21 @@ class Settings(RunSettings[Gap]):
     grid_radius: int = setting(
         1,
         Number(0, 16),
-        "A pair's parents are the best within so many cells.",
-        only_for=GA | {"selection": ("grid",)},
+        "A pair's parents come from within so many cells.",
+        only_for=GA | {"selection": ("grid", "grid-rank")},
+    )
+    rank_exponent: float = setting(
+        1.0,
+        Number(0.0, 16.0),
+        "A genome's chance to breed is its rank to this power, where the worst has rank 1.",
+        only_for=GA | {"selection": ("rank", "grid-rank")},
+    )
+    unrelated: bool = setting(
+        False,
+        Switch(),
+        "Start with unrelated random genomes, and not with one ancestor.",
+        only_for=GA,
+        requires=Need("a start from random weights", lambda s: s.start_from is None),
     )
     crossover: CrossoverName = setting(
         "blend", Choice(get_args(CrossoverName)), "How parents mix.", only_for=BREEDING
@@ -313,9 +328,8 @@ class Settings(RunSettings[Gap]):
 
     def _method(self) -> tuple[str, str]:
         plain = self.as_json()
-        own_code = "".join(
-            f", {name} {plain[name]}" for name in ("fitness", "starts") if plain[name]
-        )
+        own = (name for name in ("fitness", "starts") if is_reference(plain[name]))
+        own_code = "".join(f", {name} {plain[name]}" for name in own)
         return f"evolved ({plain['algorithm']}{own_code})", f"{plain['algorithm']}{own_code}"
 
     def _openers(self) -> tuple[str, ...]:

@@ -22,7 +22,7 @@ from neurowordle.system.memory import Footprint, require_room
 
 __all__ = ["SEGMENTS", "Crossover", "Games", "Plan", "Population", "Results"]
 
-Crossover = Literal["blend", "weight", "neuron", "layer"]
+Crossover = Literal["blend", "weight", "neuron", "layer", "rare"]
 
 SEGMENTS = len(LAYERS) + 1
 
@@ -148,7 +148,9 @@ class Population:
         plan, given its streams, builds the same children as the whole.
 
         The other crossovers ignore `weights`, and take each weight, neuron or layer whole from a
-        parent drawn at random. Each row of the tail mutates with the chance `tail_share`. Each
+        parent drawn at random; `rare` takes nearly all from the first.
+
+        Each row of the tail mutates with the chance `tail_share`. Each
         single weight, of the network or of such a row, mutates with the chance `weight_share`.
         """
         children, parents = _integers(children, "children"), _integers(parents, "parents")

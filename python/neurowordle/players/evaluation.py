@@ -20,6 +20,7 @@ from neurowordle.game.words import WordSource
 from neurowordle.players.base import Player
 from neurowordle.players.boards import DEFAULT_GAMES, draw_games
 from neurowordle.players.forced import mask_fault
+from neurowordle.players.forced_openers import Forced
 from neurowordle.players.loading import PlayerSource, load_game, load_player
 from neurowordle.players.network_player import NetworkPlayer
 from neurowordle.players.strategy import save_strategy
@@ -74,6 +75,8 @@ class Evaluation:
     """Each answer's weight, if they have any."""
     drawn: tuple[str, ...] | None = field(default=None, repr=False)
     """With several boards: the games that were drawn at random, as keys of `strategy`."""
+    forced: Forced | None = field(default=None, repr=False)
+    """With `forced_openers`: how the same player does from those."""
 
     @cached_property
     def histogram(self) -> tuple[int, ...]:
@@ -142,6 +145,8 @@ class Evaluation:
         if self.solution:
             figures |= _attributes(self.solution, "proven exhaustive lower_bound")
             figures["openers"] = [result._asdict() for result in self.solution.openers]
+        if self.forced:
+            figures["forced"] = self.forced.as_json()
         worst = [_attributes(game, "answer guesses tiles") for game in self.worst]
         return figures | {"worst": worst, "lost": self.lost}
 

@@ -3,6 +3,8 @@
 import json
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +12,7 @@ from neurowordle.game.spec import GameSpec, Mask
 from neurowordle.game.words import BUNDLED_LISTS, WordFile, WordSource
 from neurowordle.network.model import BUNDLED_MODELS, Model
 from neurowordle.players.evaluation import Evaluation, evaluate_player
+from neurowordle.players.forced_openers import Forced, require_opener_count
 from neurowordle.players.loading import PlayerSource, files_of, load_game, load_player
 from neurowordle.players.network_player import NetworkPlayer
 from neurowordle.players.solver import SOLVERS
@@ -48,6 +51,7 @@ def evaluate(
     games: int | None = None,
     seed: int | None = None,
     device: Device | DeviceChoice = "auto",
+    forced_openers: int = 0,
 ) -> Evaluation:
     """Plays every answer.
 
@@ -60,12 +64,23 @@ def evaluate(
 
     Given a run's folder, its best network plays the answers that it trained on, with the run's
     guesses and forced opener, unless others are given.
+
+    `forced_openers` also plays every answer from so many openers, which `seed` draws from the
+    answers. The result is the evaluation's `forced`.
     """
+    require_opener_count(forced_openers)
     entry = entry_of(player, answers, guesses, opener, hard, turns, boards)
     loaded = load_player(entry.player, entry.game, mask, device)
     if isinstance(loaded, NetworkPlayer) and (run := run_of_best_file(player)):
         loaded.unplayable_hint = f"`neurowordle evaluate {run.path}` plays the run's own game"
-    return evaluate_player(loaded, entry.opener, games, seed)
+    is_seed_unused = forced_openers and boards == 1  # by the games, of which none is drawn
+    play = partial(evaluate_player, loaded, games=games, seed=None if is_seed_unused else seed)
+    evaluation = play(entry.opener)
+    if not forced_openers:
+        return evaluation
+    return replace(
+        evaluation, forced=Forced.of(play, entry.game.answers, forced_openers, seed or 0)
+    )
 
 
 def entry_of(

@@ -24,6 +24,7 @@ from neurowordle.runs.task import Task
 from neurowordle.system.errors import InputError, first_few, warn
 
 NEGLIGIBLE_VARIANCE = 1e-9
+SMALL_TAIL_SCALE = 0.05
 SAME_GAME_SHARE = 0.9  # of the shorter list of answers, that two lists must share
 
 
@@ -93,7 +94,8 @@ def random_genome(actions: Sequence[str], settings: RunSettings[Any]) -> Halves:
     if settings.tail == "positional":
         tail[...] = positional_tail(actions)
     else:
-        tail[...] = generator(settings.seed, Purpose.TAIL).normal(0, TAIL_SCALE, tail.shape)
+        spread = TAIL_SCALE if settings.tail == "random" else SMALL_TAIL_SCALE
+        tail[...] = generator(settings.seed, Purpose.TAIL).normal(0, spread, tail.shape)
     return genome
 
 

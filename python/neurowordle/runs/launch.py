@@ -5,11 +5,12 @@ import os
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from neurowordle.players.evaluation import Evaluation
-from neurowordle.runs.config import Kind, require_known
+from neurowordle.runs.config import Given, Kind, require_known
 from neurowordle.runs.declaration import declarations
 from neurowordle.runs.expectations import expected_code, require_same
 from neurowordle.runs.folder import RunFolder
@@ -17,6 +18,7 @@ from neurowordle.runs.loop import Observer, Run
 from neurowordle.runs.methods import Machines, load_settings, method_for
 from neurowordle.runs.preparation import prepare
 from neurowordle.runs.settings import resolved
+from neurowordle.runs.staged import StagedRun
 from neurowordle.system.arguments import checked
 from neurowordle.system.device import Device, DeviceChoice, as_device
 from neurowordle.system.errors import InputError, InputWarning
@@ -33,6 +35,8 @@ def start(
     folder = _checked_folder(out, on_progress)
     require_known(given, kind)
     folder.require_unused()
+    if given.get("recipe") is not None:
+        return _start_recipe(StagedRun.new(folder, kind, given), machines, on_progress)
     settings, start = prepare(kind(**given), machines.device, given)
     learning = method_for(settings.algorithm).learning(settings, start, machines)
     with learning as learner, folder.locked():
@@ -70,6 +74,10 @@ def go_on(
     folder = _checked_folder(out, on_progress)
     if not folder.holds_run():
         raise InputError(f"{folder.path} holds no run to resume")
+    if folder.recipe.exists():
+        staged = StagedRun.stored(folder, expected)
+        with folder.locked():
+            return staged.finish(partial(_run_stage, machines), on_progress)
     stored = load_settings(folder)
     with folder.locked():
         if not folder.ancestor.exists() and not folder.metrics.exists():  # it was cut off at once
@@ -93,6 +101,30 @@ def start_or_go_on(
     if RunFolder(out).holds_run():
         return go_on(out, given, machines, on_progress)
     return start(out, kind, given, machines, on_progress)
+
+
+def _start_recipe(
+    staged: StagedRun, machines: Machines, on_progress: Observer | None
+) -> Evaluation:
+    folder, first = staged.folder, staged.stages[0]
+    with warnings.catch_warnings(action="ignore", category=InputWarning):  # the stage gives them
+        prepare(staged.kind(**first), machines.device, first)
+    with folder.locked():
+        folder.require_unused()
+        staged.save()
+        try:
+            return staged.finish(partial(_run_stage, machines), on_progress)
+        finally:
+            if not folder.stages.exists():  # it was refused, and must not block the next try
+                folder.recipe.unlink()
+
+
+def _run_stage(
+    machines: Machines, folder: RunFolder, kind: Kind, given: Given, on_progress: Observer
+) -> Evaluation:
+    if folder.holds_run():  # its settings are the recipe's, but its folder may have moved
+        return go_on(folder.path, expected_code(given), machines, on_progress)
+    return start(folder.path, kind, given, machines, on_progress)
 
 
 def _checked_folder(out: str | os.PathLike[str], on_progress: Observer | None) -> RunFolder:

@@ -81,13 +81,15 @@ def prepare(
 
     `given` names the settings that the user chose. By default they are those that are not defaults.
     """
+    if settings.recipe is not None:
+        raise InputError("a recipe has several stages, so it needs a whole run; use evolve")
     given, source = settings._changed() if given is None else given, settings.start_from
     model: Model | None
     if source is not None and source not in BUNDLED_MODELS and Path(source).is_dir():
         earlier = EarlierRun.of(Path(source))
         settings = earlier.lend_game(settings, given)
         task = earlier.task_for(settings)
-        model, parents = earlier.best, earlier.parents_for(task)
+        model, parents = earlier.best, None if settings.only_best else earlier.parents_for(task)
     else:
         task = Task.of(settings)
         model, parents = None if source is None else Model.load(source), None

@@ -11,7 +11,7 @@ from neurowordle.game.spec import MASKS, Mask
 from neurowordle.game.words import BUNDLED_LISTS, WordSource, with_options
 from neurowordle.network.model import BUNDLED_MODELS
 from neurowordle.runs.declaration import ByJob, Job, Need, declarations, setting
-from neurowordle.runs.values import Choice, Column, Number, Opening, Source, WordList
+from neurowordle.runs.values import Choice, Column, Number, Opening, Source, Switch, WordList
 from neurowordle.system.errors import InputError
 from neurowordle.system.user_code import reference_of
 
@@ -24,10 +24,11 @@ if TYPE_CHECKING:
 else:
     Gap = TypeVar("Gap", covariant=True)
 
-Tail = Literal["positional", "random"]
+Tail = Literal["positional", "random", "small"]
 
 BUDGETS = ("seconds", "generations", "games")
 DEFAULT_SECONDS = 120.0
+BUNDLED_RECIPES = ("evolved", "original")
 SEED = Number(0, 2**64 - 1)
 SHARE = Number(0.0, 1.0)
 ACTIONS = WordList(("answers", "guesses"))
@@ -58,6 +59,17 @@ class RunSettings(ABC, Generic[Gap]):
         Source(BUNDLED_MODELS, shown="MODEL|DIR"),
         "Start from a model, or go on from a run's folder with its game and population.",
         flag="from",
+    )
+    only_best: bool = setting(
+        False,
+        Switch(),
+        "Take only the best network of that run, and not its population.",
+        needs=Need("a run to go on from", lambda settings: settings.start_from is not None),
+    )
+    recipe: str | os.PathLike[str] | None = setting(
+        None,
+        Source(BUNDLED_RECIPES),
+        "Several stages as one run. Other settings override theirs; a budget is split among them.",
     )
     tail: Tail = setting(
         "positional",

@@ -2,9 +2,11 @@
 
 import pkgutil
 import re
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from neurowordle.system.errors import InputError
@@ -69,3 +71,14 @@ class OwnCode:
         if not callable(found):
             raise InputError(f"the {self.role} {self.name} is not a function")
         return found
+
+
+@contextmanager
+def running_own_code() -> Iterator[None]:
+    """For a command: `module:name` is sought in the current folder first, and prints no results."""
+    sys.path.insert(0, folder := str(Path.cwd()))
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.path.remove(folder)

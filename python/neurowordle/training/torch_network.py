@@ -1,9 +1,11 @@
 """The network as a PyTorch module."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from neurowordle import stages
@@ -16,6 +18,7 @@ from neurowordle.system.errors import InputError
 
 TURN_SLOTS = MAX_TURNS - 1
 FEATURES = LAYERS[0].inputs
+SHAPES_OF_A_BOARD = ((TURN_SLOTS, FEATURES), (MAX_TURNS, FEATURES))
 
 
 @checked
@@ -41,8 +44,17 @@ class Network(nn.Module):
                 slots[slot] = stages.turn_features(*row)
         return torch.from_numpy(features)
 
-    def policy(self, features: Tensor) -> Tensor:
-        """[boards, 64]"""
+    def policy(self, features: Tensor | NDArray[Any]) -> Tensor:
+        """[boards, 64]. `features` is as for `forward`."""
+        features = torch.as_tensor(features).to(self.embedding.tail)
+        if features.ndim not in (2, 3) or features.shape[-2:] not in SHAPES_OF_A_BOARD:
+            raise InputError(
+                f"features must have shape [boards, {TURN_SLOTS} or {MAX_TURNS}, {FEATURES}], "
+                f"or that of one board, not {list(features.shape)}"
+            )
+        if features.ndim == 2:
+            return self.policy(features[None])[0]
+        features = features[:, :TURN_SLOTS]  # a sixth row ends the game
         filled = features.amax(-1) > 0
         turns = self.encoder[1](self.encoder[0](features[filled]).relu())
         slots = turns.new_zeros(*filled.shape, turns.shape[-1]).index_put((filled,), turns)
@@ -51,8 +63,12 @@ class Network(nn.Module):
             hidden = layer(hidden).relu()
         return self.trunk[-1](hidden)  # type: ignore[no-any-return]
 
-    def forward(self, features: Tensor) -> Tensor:
-        """[boards, actions], before any mask."""
+    def forward(self, features: Tensor | NDArray[Any]) -> Tensor:
+        """[boards, actions], before any mask.
+
+        It takes what `features` gives, or observations of the Gymnasium environment, as a tensor or
+        an array. One board without the first axis gives [actions].
+        """
         return self.embedding.scores(self.policy(features))
 
     def to_model(self, mask: Mask = "repeat", metadata: Mapping[str, str] | None = None) -> Model:

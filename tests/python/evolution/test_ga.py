@@ -8,6 +8,7 @@ from numpy.testing import assert_array_equal
 
 import neurowordle as nw
 from neurowordle import rules
+from neurowordle.evolution.selection import by_rank
 from neurowordle.genome import LAYER_SCALES, LAYERS, NETWORK_SIZE, tensor_views
 
 SETTINGS = nw.Settings(sample=500, population=32, sigma_start=0.4, sigma_end=0.1, decay=0, seed=1)
@@ -206,3 +207,53 @@ def test_the_parents_mean_leads_and_is_not_overwritten_while_they_breed(device):
     ((mean, *fittest),) = trainer.algorithm.leaders(trainer.state)
     assert_array_equal(trainer.population.read([mean, *fittest])[:, 0], [27.5, 31])
     assert not set(trainer.ask(0.0)) & set(fittest)
+
+
+@pytest.mark.parametrize("exponent", [0, 0.5, 2])
+def test_roulette_draws_by_a_power_of_the_rank(exponent):
+    fitness, random = np.array([3.0, 1, 4, 2]), np.random.default_rng(0)
+    drawn = by_rank(exponent, radius=None)(fitness, (20_000, 2), random)
+    weights = np.array([2, 4, 1, 3]) ** exponent
+    assert np.bincount(drawn[:, 0]) / 20_000 == pytest.approx(weights / weights.sum(), abs=0.01)
+    assert (drawn[:, 0] != drawn[:, 1]).all()
+
+
+def test_roulette_on_the_grid_draws_from_the_neighbourhood_and_breaks_ties_at_random():
+    rule, random = by_rank(4, radius=1), np.random.default_rng(0)
+    drawn = np.array([rule(np.zeros(128), (64, 2), random)[8 * 3 + 3] for _ in range(400)])
+    counts = np.bincount(drawn.ravel() // 2, minlength=64).reshape(8, 8)
+    assert counts[2:5, 2:5].sum() == counts.sum()
+    assert counts[2:5, 2:5].min() > 50
+
+
+def test_a_rare_crossover_mostly_copies_the_first_parent(device):
+    population = nw.Population(402, ["crane"], ["crane"], device=device)
+    population.write([1], np.ones((1, population.genome_size)))
+    population.breed(np.arange(2, 402), [[0, 1]] * 400, crossover="rare")
+    taken = (population.read(np.arange(2, 402)) != 0).mean(axis=1)
+    assert (taken == 0).mean() == pytest.approx(0.98**3 * 0.99**5 * (1 - 4e-5) ** 641, abs=0.05)
+    assert 0 < taken[taken > 0].min() < 0.01  # a neuron
+    assert taken.max() > 0.8  # the trunk
+
+
+def test_a_share_of_the_weights_mutates(device):
+    changed = offspring(told(device, [0], weight_share=0.01, population=4)) != 0
+    assert changed.mean() == pytest.approx(0.01, rel=0.05)
+
+
+def test_unrelated_founders_differ_and_have_the_ancestors_spread(device):
+    changes = {"unrelated": True, "crossover": "none", "tail": "small", "tail_sigma": 1e-6}
+    trainer = nw.Trainer.create(replace(SETTINGS, **changes, **QUIET), device=device)
+    first, _, other = offspring(trainer)[:3].astype(float)
+    assert abs(np.corrcoef(first, other)[0, 1]) < 0.02
+    tensors = tensor_views(first)
+    assert tensors["trunk.0.weight"].std() == pytest.approx(LAYER_SCALES[2], rel=0.03)
+    assert tensors["embedding.tail"].std() == pytest.approx(0.05, rel=0.03)
+
+
+def test_the_fitness_of_wins_is_the_score_of_each_game():
+    trainer = nw.Trainer.create(replace(SETTINGS, sample=9, fitness="wins"), device="cpu")
+    trainer.ask(0)
+    guesses = trainer.play(keep_games=True).games.guesses.astype(int)
+    scores = np.where(guesses <= 6, 10 + (6 - guesses), 0)
+    assert trainer.grade().fitness == pytest.approx(-scores.mean(axis=1) / 15)

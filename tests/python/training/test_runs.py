@@ -142,3 +142,14 @@ def test_a_full_gpu_ends_in_a_message(cli, tmp_path, monkeypatch):
     result = cli("train", "reinforce", "--out", tmp_path, *SMALL)
     assert result.status == 2
     assert "out of memory (on the GPU)" in result.err
+
+
+def test_pytorchs_threads_are_put_back(tmp_path):
+    torch = pytest.importorskip("torch")
+    before, during = torch.get_num_threads(), set()
+    settings = nw.Reinforcement(sample=5, batch=4, generations=1)
+    device = nw.select_device("cpu", before + 1)
+    nw.train(
+        tmp_path, settings, device=device, on_progress=lambda _: during.add(torch.get_num_threads())
+    )
+    assert (during, torch.get_num_threads()) == ({before + 1}, before)

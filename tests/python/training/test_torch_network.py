@@ -42,3 +42,17 @@ def test_the_arenas_features_are_the_modules():
     task, boards = Task(("tenet",), ("error", "eerie")), boards_of_a_game()
     arena = Arena(task, "repeat", "qajaq", nw.select_device("cpu"))
     assert arena.features(arena.numbered(boards)).equal(training.Network.features(boards))
+
+
+def test_it_takes_the_observations_of_the_environment(evolved):
+    pytest.importorskip("gymnasium")
+    from neurowordle.environment import WordleEnv
+
+    network, environment = Network(evolved), WordleEnv()
+    empty, _ = environment.reset(options={"answer": "cigar"})
+    observation, *_, info = environment.step(int(network(empty).argmax()))
+    expected = network(network.features([[], info["board"]]))
+    assert torch.allclose(network(np.stack([empty, observation])), expected)
+    assert torch.allclose(network(torch.as_tensor(observation)), expected[1], atol=1e-3)
+    with pytest.raises(nw.InputError, match=r"not \[870\]"):
+        network(observation.ravel())

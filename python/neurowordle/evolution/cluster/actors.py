@@ -65,8 +65,8 @@ class ActorLink:
 def hired(job: Job, workers: int | None) -> Iterator[list[ActorLink]]:
     workers, threads, gpus = placement(machines(), workers, job.device)
     actor = ray.remote(num_cpus=threads, num_gpus=gpus, max_restarts=MOST_RESTARTS)(Worker)
-    with carrying_own_code(job.settings) as settings:
-        device = replace(job.device, threads=threads)
+    with carrying_own_code(type(job.settings), vars(job.settings)) as carried:
+        settings, device = replace(job.settings, **carried), replace(job.device, threads=threads)
         stored_job = ray.put(job._replace(settings=settings, device=device))
     links = [ActorLink(actor.remote(), stored_job) for _ in range(workers)]
     try:

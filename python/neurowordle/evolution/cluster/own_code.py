@@ -2,24 +2,21 @@
 
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
 from ray import cloudpickle
 
+from neurowordle.runs.config import Given, Kind
 from neurowordle.runs.declaration import declarations
-from neurowordle.runs.settings import RunSettings
 from neurowordle.runs.values import Code, Several
 from neurowordle.system.user_code import OwnCode
 
-Kind = TypeVar("Kind", bound=RunSettings[Any])
-
 
 @contextmanager
-def carrying_own_code(settings: Kind) -> Iterator[Kind]:
+def carrying_own_code(kind: Kind, given: Mapping[str, Any]) -> Iterator[Given]:
     """Settings that hold the code itself. Within the block, Ray packs its whole module."""
     loaded: list[OwnCode] = []
 
@@ -31,17 +28,13 @@ def carrying_own_code(settings: Kind) -> Iterator[Kind]:
         loaded.append(OwnCode(value, name))
         return loaded[-1]
 
-    changes = {
-        name: load(name, declared.values, value)
-        for name, declared in declarations(type(settings)).items()
-        if (value := getattr(settings, name)) is not None
-    }
+    carried = {name: load(name, declarations(kind)[name].values, given[name]) for name in given}
     modules = {sys.modules.get(code.name.partition(":")[0]) for code in loaded}
     with ExitStack() as stack:
         for module in filter(_is_users_own, modules):
             cloudpickle.register_pickle_by_value(module)  # type: ignore[no-untyped-call]
             stack.callback(cloudpickle.unregister_pickle_by_value, module)
-        yield replace(settings, **changes)
+        yield carried
 
 
 def _is_users_own(module: ModuleType | None) -> bool:

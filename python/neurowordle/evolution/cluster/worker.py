@@ -40,7 +40,7 @@ class Worker:
 
     def prepare(self, job: Job) -> None:
         self._replica = None  # there may be no room for two
-        self._replica = Replica(job.settings, job.task, job.ancestor, _own_device(job.device))
+        self._replica = Replica(job.settings, job.task, job.ancestor, own_device(job.device))
 
     def play(self, order: Order) -> Scores | None:
         """None from a worker that was restarted, and must be prepared again."""
@@ -54,7 +54,7 @@ class Worker:
         return Scores(grades, replica.games - games_before, fingerprint)
 
 
-def _own_device(wanted: Device) -> Device:
+def own_device(wanted: Device) -> Device:
     """The driver's model of GPU, or its SIMD level: any other may round differently."""
     if wanted.kind == "cpu":
         if wanted.name not in (levels := _native.simd_levels()):

@@ -23,6 +23,8 @@ KINDS = {
     "islands": {"islands": 2, "migrants": 1, "migrate_every": 2, "curriculum": 8},
     "race": {"openers": ("trace", "salet", "crane"), "race_until": 0.4},
     "own-race": {"islands": 3, "race_for": 2, "opener_weight": 20},
+    "own-fitness": {"fitness": "wins", "forced_openers": 0.5, "selection": "grid-rank"},
+    "map-elites": {"algorithm": "map-elites", "cells": (8, 8)},
     "es": {"algorithm": "es"},
     "es-ranks": {"algorithm": "es", "utility": "ranks", "tail_sigma": 0.1, "curriculum": 8},
     "es-opener": {"algorithm": "es", "opener": "salet", "batch": 30, "mask": "consistent"},
