@@ -54,7 +54,7 @@ def assemble(
     if name == "es":
         return es.EvolutionStrategy(population_for(lambda _: es.ROOM, shares_tail), settings)
     if name == "map-elites":
-        population = population_for(lambda _: map_elites.room(settings), shares_tail)
+        population = population_for(partial(map_elites.room, settings), shares_tail)
         return map_elites.MapElites(population, settings)
     shares_tail = not GeneSubset(ancestor.genome, settings.genes).has_tail
     return outside.OutsideAlgorithm(population_for(lambda _: outside.ROOM, shares_tail), settings)

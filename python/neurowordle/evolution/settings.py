@@ -293,6 +293,12 @@ class Settings(RunSettings[Gap]):
         "The cells along each axis.",
         only_for=MAP_ELITES,
     )
+    from_elites: float = setting(
+        0.25,
+        SHARE,
+        "The share of the children that is bred from the map. 1 is classic MAP-Elites.",
+        only_for=MAP_ELITES,
+    )
     genes: tuple[str, ...] = setting(
         ("network",),
         GENES,
