@@ -14,12 +14,12 @@ PAGE = Path(__file__).parents[1] / "docs" / "settings.md"
 INTRODUCTION = """\
 # Settings
 
-<!-- scripts/settings_page.py writes this page. Change the declarations, and run it. -->
+<!-- scripts/settings_page.py writes this page from the declarations. -->
 
 Every setting of a run is a keyword of `Settings`, `Imitation` or `Reinforcement`, a key in a
-`--config` file, and a flag: `held_out` is `--held-out`, and `start_from` is `--from`. A flag spells a
-list with commas, and wins over the file. The file may also hold `hard`, `device` and `threads`, and
-its paths start at its own folder.
+`--config` file, and a flag: `held_out` is `--held-out`, and `start_from` is `--from`. A flag spells
+a list with commas, and wins over the file. The file may also hold `hard`, `device` and `threads`,
+and its paths start at its own folder.
 
 ```toml
 seconds = 300

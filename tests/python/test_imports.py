@@ -34,7 +34,7 @@ ORDER = [
 ]
 
 # A stored run names its method, so this file looks up evolution/ and training/ by their names.
-# A stored run names its method, so resuming it has to look up code in evolution/ or training/.
+EXEMPT = {Path("runs/methods.py")}
 
 
 def imported_names(source, package):

@@ -76,9 +76,10 @@ def test_the_new_run_needs_the_old_one_only_at_its_start(first, tmp_path):
     assert_array_equal(load_file(tmp_path / "new" / "checkpoint.safetensors")["genomes"], before)
 
 
+@pytest.mark.filterwarnings("ignore:this run lacks")
 def test_a_model_on_another_sample_is_told_how_to_keep_its_game(first):
     settings = nw.Settings(start_from=first / "best.safetensors", sample=20, mask="hard")
-    with pytest.warns(nw.InputWarning, match="only 0 of its 20 answers.*--task-seed"):
+    with pytest.warns(nw.InputWarning, match=r"only 0 of its 20 answers.*--task-seed"):
         nw.Trainer.create(settings, device="cpu")
     nw.Trainer.create(replace(settings, task_seed=1), device="cpu")
 

@@ -3,6 +3,7 @@ import pytest
 
 import neurowordle as nw
 from neurowordle import stages, training
+from neurowordle.game.spec import GameSpec
 
 FLOAT32_SUMS = 1e-4  # of the largest score: the two sum in different orders
 
@@ -39,16 +40,18 @@ def test_the_arenas_features_are_the_modules():
     from neurowordle.runs.task import Task
     from neurowordle.training.arena import Arena
 
-    task, boards = Task(("tenet",), ("error", "eerie")), boards_of_a_game()
+    task, boards = Task(GameSpec(("tenet",)), ("error", "eerie")), boards_of_a_game()
     arena = Arena(task, "repeat", "qajaq", nw.select_device("cpu"))
     assert arena.features(arena.numbered(boards)).equal(training.Network.features(boards))
 
 
 def test_it_takes_the_observations_of_the_environment(evolved):
     pytest.importorskip("gymnasium")
+    import torch
+
     from neurowordle.environment import WordleEnv
 
-    network, environment = Network(evolved), WordleEnv()
+    network, environment = training.Network(evolved), WordleEnv()
     empty, _ = environment.reset(options={"answer": "cigar"})
     observation, *_, info = environment.step(int(network(empty).argmax()))
     expected = network(network.features([[], info["board"]]))

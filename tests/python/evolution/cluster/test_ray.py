@@ -18,6 +18,7 @@ from safetensors.numpy import load_file
 
 import neurowordle as nw
 from neurowordle.evolution.cluster import Cluster
+from neurowordle.runs.initialisation import Start
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("loopback_only")]
 
@@ -104,18 +105,46 @@ def test_workers_a_kill_and_a_resume_change_nothing(cli, tmp_path, algorithm):
     assert ending(tmp_path) == ending(tmp_path / "alone")
 
 
-def test_a_killed_worker_is_restarted_and_plays_again():
-    alone = nw.Trainer.create(SMALL, device=CPU)
-    with Cluster("local", 2).trainer(alone.settings, alone.task, alone.ancestor, CPU) as driver:
+def test_a_killed_or_hung_worker_is_restarted_and_plays_again(tmp_path, monkeypatch):
+    """The workers can't import the fitness, so it must have been sent to them."""
+    (tmp_path / "idea.py").write_text(
+        "SIGN = -1\ndef f(results):\n    return SIGN * results.boards"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    alone = nw.Trainer.create(replace(SMALL, fitness="idea:f"), device=CPU)
+    (tmp_path / "idea.py").unlink()
+    with Cluster("local", 2).trainer(
+        alone.settings, Start(alone.task, alone.ancestor), CPU
+    ) as driver:
         assert (driver.step(0) == alone.step(0)).all()
-        kill_a_worker()
-        with pytest.warns(nw.InputWarning, match="lost"):
-            assert (driver.step(0) == alone.step(0)).all()
-        while not all(link.is_ready() for link in driver.links):
-            time.sleep(0.1)
+        monkeypatch.setattr("neurowordle.evolution.cluster.driver.PATIENCE", 5.0)
+        monkeypatch.setattr("neurowordle.evolution.cluster.driver.SHARES_OF_PATIENCE", 0)
+        for fate in (signal.SIGKILL, signal.SIGSTOP):
+            os.kill(processes("ray::Worker")[0], fate)
+            with pytest.warns(nw.InputWarning, match="lost"):
+                assert (driver.step(0) == alone.step(0)).all()
+            while not all(link.is_ready() for link in driver.links):
+                time.sleep(0.1)
         driver.grade = None  # it may no longer stand in
         for _ in range(3):
             assert (driver.step(0) == alone.step(0)).all()
+
+
+def test_a_sweep_on_ray_gives_what_it_gives_alone(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("words.txt").write_text("crane moist lumpy plank blank")
+    Path("s.toml").write_text('answers = "words.txt"\ngenerations = 2\n[vary]\npopulation = [2, 4]')
+    ended = []
+    rows = nw.sweep(
+        "s.toml",
+        "a",
+        device=CPU,
+        ray="local",
+        workers=2,
+        on_progress=lambda *run: ended.append(run),
+    )
+    assert rows == nw.sweep("s.toml", "b", device=CPU)
+    assert [progress.generation for _, progress in ended] == [2] * 6
 
 
 def test_a_private_instance_keeps_to_itself_and_leaves_nothing(tmp_path, monkeypatch):
