@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,12 +8,13 @@ from cases import Case
 from neurowordle.network.benchmark import mutated_copies
 
 pytest.importorskip("torch", reason="the baseline needs PyTorch")
-import ablations
 import neurowordle as nw
 import suite
 from measurements import Bench
+from neurowordle.sweeps.plan import Plan
 from pytorch_baseline import Baseline
 
+SWEEPS = Path(suite.__file__).with_name("sweeps")
 # fp16 scores tie far more often than fp32 ones.
 TOTAL_TOLERANCE = {"cpu": 2, "cuda": 12}
 
@@ -29,11 +31,9 @@ def test_a_baseline_plays_the_same_games(device, evolved, answers, shares_tail, 
     assert theirs == pytest.approx(ours, abs=TOTAL_TOLERANCE[device.kind])
 
 
-def test_an_ablation_names_its_conditions_and_each_seeds_result():
-    settings = nw.Settings(sample=20, generations=2, **ablations.CHANGES["evolving tail"])
-    cells = ablations.row("name", settings, 2, nw.select_device("cpu")).strip("| ").split(" | ")
-    assert cells[:4] == ["name", "`repeat`", "20", "random, evolving"]
-    assert [len(cell.split(" / ")) for cell in cells[4:]] == [2, 2, 1]
+@pytest.mark.parametrize("file", sorted(SWEEPS.glob("*.toml")), ids=lambda file: file.name)
+def test_a_sweep_of_the_results_is_sound(file):
+    assert Plan.read(file, {}).seeds == [0, 1, 2]
 
 
 def test_the_copies_are_all_different(device, evolved, answers):

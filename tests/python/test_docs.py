@@ -3,7 +3,6 @@
 import doctest
 import re
 import shlex
-import shutil
 import sys
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from neurowordle.cli import app
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
+NAMED_FILE = re.compile(r"# (\w+\.(?:py|toml))\n")  # a block that the page's commands read
 
 # An example that holds such a text needs that optional module.
 EXTRAS = {"neurowordle.training": "torch", "import gymnasium": "gymnasium"}
@@ -24,6 +24,7 @@ TINY_BUDGETS = {
     "evolve": "--generations 1 --sample 30 --population 32 --device cpu",
     "imitate": "--generations 1 --sample 30 --opener salet --device cpu",
     "reinforce": "--generations 1 --sample 30 --device cpu",
+    "sweep": "--generations 1 --device cpu",
     "bench": "--population 1",
 }
 
@@ -80,7 +81,9 @@ def test_a_transcript_is_what_the_command_prints(transcript, cli, monkeypatch):
     assert matches(stated, outcome.out or outcome.err)
 
 
-@pytest.mark.parametrize("text", each_block("toml"))
+@pytest.mark.parametrize(
+    "text", [case for case in each_block("toml") if not NAMED_FILE.match(*case.values)]
+)
 def test_a_config_starts_a_run(text, cli, tmp_path):
     (tmp_path / "run.toml").write_text(text)
     nw.Settings(**nw.read_config(tmp_path / "run.toml"))  # before any flag hides a setting
@@ -115,15 +118,19 @@ def test_a_pages_commands_run_in_order(page, cli, tmp_path, monkeypatch):
     assert "ray" not in sys.modules
     monkeypatch.setitem(sys.modules, "ray", None)
     monkeypatch.chdir(tmp_path)
-    for config in Path(shutil.copytree(ROOT / "examples", "examples")).rglob("*.toml"):
-        config.write_text(re.sub(r"race_for = \d+", "race_for = 1", config.read_text()))
+    monkeypatch.delitem(sys.modules, "idea", raising=False)
+    for _, text in FENCED.findall(page.read_text()):
+        if name := NAMED_FILE.match(text):
+            Path(name[1]).write_text(text)
 
     for arguments, comment in commands(page):
         if arguments[0] == "train":
             pytest.importorskip("torch")
+        if arguments[0] == "sweep" and arguments[1].startswith("benchmarks/"):
+            continue  # test_benchmarks.py checks its file
         line, budget = shlex.join(arguments), tiny_budget(arguments)
         if budget:
-            line = f"{re.sub(r'--seconds [0-9]+', '', line)} {budget}"
+            line = f"{re.sub(r'--(seconds|games) [0-9e]+', '', line)} {budget}"
         outcome = cli(*shlex.split(line))
         if "--ray" in arguments:
             assert "pip install 'neurowordle[ray]'" in outcome.refusal()

@@ -38,7 +38,8 @@ def evaluate_command(
         int | None, Option(help="With --boards: how many games to draw. 1,000 by default.")
     ] = None,
     seed: Annotated[
-        int | None, Option(help="With --boards: draws the games. 0 by default.")
+        int | None,
+        Option(help="Draws the games of --boards, and the forced openers. 0 by default."),
     ] = None,
     ties: players.TiesOption = None,
     points: players.PointsOption = None,
