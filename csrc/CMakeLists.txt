@@ -35,6 +35,9 @@ add_folder(solver NEEDS wordle
     strategy.cpp
   EACH_SIMD_LEVEL kernels.cpp)
 
+add_folder(advice NEEDS solver
+  SOURCES adviser.cpp options.cpp search.cpp)
+
 add_folder(population NEEDS model
   SOURCES
     breeding.cpp
@@ -68,7 +71,8 @@ add_folder(training NEEDS model solver
 
 # All of the above, for the bindings and the tests.
 add_library(neurowordle_core INTERFACE)
-target_link_libraries(neurowordle_core INTERFACE neurowordle_population neurowordle_training)
+target_link_libraries(neurowordle_core INTERFACE
+  neurowordle_advice neurowordle_population neurowordle_training)
 
 if(SKBUILD)
   find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
@@ -76,6 +80,7 @@ if(SKBUILD)
   pybind11_add_module(_native NO_EXTRAS
     bindings/module.cpp
     bindings/heuristics.cpp
+    bindings/advice.cpp
     bindings/model.cpp
     bindings/outcomes.cpp
     bindings/population.cpp

@@ -28,6 +28,8 @@ SIZES = (20, 35, 40, 50, 55, 60, 70, 80)
 UNKNOWN_SIZE = 99
 LARGEST_SIZE_OF_STEM = 80
 LEAST_COUNT = 10_000  # a little below that of the rarest word that SymSpell counts
+# Slurs that the published list of offensive words lacks. Model-labelled.
+SLURS = ("bimbo", "chink", "darky", "dykes", "faggy", "honky", "kraut", "squaw")
 RIDGE = 0.5
 NEWTON_STEPS = 25
 
@@ -72,7 +74,7 @@ def fit(features: NDArray[np.float64], labels: NDArray[np.float64]) -> NDArray[n
         slope = features.T @ (chances - labels) + penalty @ coefficients
         curvature = (features.T * chances * (1 - chances)) @ features + penalty
         coefficients -= np.linalg.solve(curvature, slope)
-    return chances
+    return np.asarray(chances)
 
 
 def main() -> None:
@@ -118,7 +120,8 @@ def main() -> None:
     listed = {*load_answers(), *(word for word in load_answers("wordlebot") if not plain[word])}
     labels = np.array([word in listed for word in words], float)
     chances = fit(np.array([features_of(word) for word in words], float), labels)
-    chances[np.isin(words, json.loads(options.offensive.read_text("utf-8")))] = 0
+    offensive = [*json.loads(options.offensive.read_text("utf-8")), *SLURS]
+    chances[np.isin(words, offensive)] = 0
     lines = (
         f"{word} {round(chance * COMMONNESS_SCALE)} {int(plain[word])}\n"
         for word, chance in zip(words, chances, strict=True)

@@ -12,5 +12,6 @@ PYBIND11_MODULE(_native, module) {
   bindings::init_solver(module);
   bindings::init_heuristics(module);
   bindings::init_outcomes(module);
+  bindings::init_advice(module);
   bindings::init_training(module);
 }

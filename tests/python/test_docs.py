@@ -73,9 +73,7 @@ def test_an_example_gives_what_its_comments_say(code, tmp_path, monkeypatch, cap
 
 
 @pytest.mark.parametrize("transcript", each_block("", start="$ neurowordle "))
-def test_a_transcript_is_what_the_command_prints(transcript, cli, monkeypatch):
-    # With time to spare, how much is proven does not depend on the machine's speed.
-    monkeypatch.setattr("neurowordle.assistant.appraisal.DEFAULT_SECONDS", 60)
+def test_a_transcript_is_what_the_command_prints(transcript, cli):
     command, _, stated = transcript.partition("\n")
     outcome = cli(*shlex.split(command)[2:])
     assert matches(stated, outcome.out or outcome.err)

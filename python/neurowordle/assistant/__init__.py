@@ -2,6 +2,21 @@
 
 from neurowordle.assistant.advice import Advice, suggest
 from neurowordle.assistant.appraisal import Suggestion
+from neurowordle.assistant.boards import BoardsAdvice, BoardsSuggestion
 from neurowordle.assistant.grading import Review, ReviewedTurn, review
+from neurowordle.assistant.prior import Likely
+from neurowordle.assistant.slips import NoWordFits, Slip
 
-__all__ = ["Advice", "Review", "ReviewedTurn", "Suggestion", "review", "suggest"]
+__all__ = [
+    "Advice",
+    "BoardsAdvice",
+    "BoardsSuggestion",
+    "Likely",
+    "NoWordFits",
+    "Review",
+    "ReviewedTurn",
+    "Slip",
+    "Suggestion",
+    "review",
+    "suggest",
+]

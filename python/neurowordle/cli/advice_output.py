@@ -5,16 +5,26 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
-from neurowordle._native import MAX_TURNS
 from neurowordle.assistant.advice import Advice
 from neurowordle.assistant.appraisal import Suggestion
+from neurowordle.assistant.boards import BoardsAdvice
 from neurowordle.assistant.grading import Review, ReviewedTurn
-from neurowordle.cli.output import print_conditions, print_json, printable, stdout, tile_row
+from neurowordle.assistant.prior import Likely
+from neurowordle.cli.output import (
+    print_conditions,
+    print_json,
+    printable,
+    stdout,
+    tile_row,
+    tile_rows,
+)
+from neurowordle.game.prior import TODAY
+from neurowordle.game.spelling import capitals
 from neurowordle.system.formatting import percent
 
-WORDS_SHOWN, WORDS_SHOWN_IN_REVIEW = 30, 8
-WORDS_IN_LINE = 10
-NEGLIGIBLE = 0.01  # guesses
+WORDS_SHOWN, UNLISTED_SHOWN, MOST_FIT_FOR_NAMING = 18, 6, 30
+WORDS_SHOWN_OF_EACH = 5  # of several boards
+LINE_WIDTH = 80
 
 
 def print_advice(advice: Advice, as_json: bool) -> None:
@@ -26,12 +36,14 @@ def print_advice(advice: Advice, as_json: bool) -> None:
     if advice.won:
         stdout.print(f"Won in {len(advice.board)}.", style="bold")
         return
-    if advice.widened:
+    if advice.widened and advice.answers != TODAY:
         stdout.print("No listed answer fits, so the search is widened to all legal words.")
-    left = f"{_count(len(advice.candidates), 'word')} and {_count(advice.turns_left, 'turn')} left"
-    stdout.print(left, style="bold")
+    words = _count(len(advice.likely), "listed word" if advice.unlisted else "word")
+    stdout.print(f"{words} and {_count(advice.turns_left, 'turn')} left", style="bold")
     if advice.board:
-        print_words(advice.candidates, stdout, WORDS_SHOWN)
+        print_likely(advice, stdout, WORDS_SHOWN)
+    for slip in advice.slips[:1]:
+        stdout.print(f"Only rare words fit, so check the tiles. {slip}.", style="yellow")
     if advice.suggestions:
         _print_suggestions(advice)
     if advice.stopped:
@@ -39,95 +51,132 @@ def print_advice(advice: Advice, as_json: bool) -> None:
     print_conditions(advice.conditions)
 
 
-def print_words(words: Sequence[str], console: Console, limit: int | None = None) -> None:
-    shown = words[:limit]
-    for start in range(0, len(shown), WORDS_IN_LINE):
-        console.print("  " + " ".join(shown[start : start + WORDS_IN_LINE]).upper())
-    if len(words) > len(shown):
-        console.print(f"  and {len(words) - len(shown):,} more")
+def print_boards_advice(advice: BoardsAdvice, as_json: bool) -> None:
+    if as_json:
+        print_json(advice.as_json())
+        return
+    for row in advice.rows:
+        stdout.print(tile_rows(*row))
+    if advice.won:
+        stdout.print(f"Won in {len(advice.rows)}.", style="bold")
+        return
+    stdout.print(f"{_count(advice.turns_left, 'turn')} left", style="bold")
+    for number, board in enumerate(advice.per_board, start=1):
+        words = _count(len(board.likely), "listed word" if board.unlisted else "word")
+        shown = board.likely[:WORDS_SHOWN_OF_EACH] if advice.rows else ()
+        named = ", ".join(_with_chances(shown, board.likely[0].chance == board.likely[-1].chance))
+        more = ", ..." * (len(board.likely) > len(shown) > 0)
+        left = f"{words}{': ' * bool(shown)}{named}{more}"
+        stdout.print(f"Board {number}: {'solved' if board.won else left}")
+    if advice.suggestions:
+        width = max(len(advice.suggestions[0].word), len("guess"))
+        stdout.print(f"\n{'guess':{width}}       score  why", style="dim")
+        for guess in advice.suggestions:
+            line = f"{capitals(guess.word):{width}}  {round(guess.score, 3):>10,}  {guess.reason}"
+            stdout.print(line, style="bold" * (guess is advice.suggestions[0]))
+        stdout.print()
+    print_conditions(advice.conditions)
+
+
+def print_likely(advice: Advice, console: Console, limit: int | None = None) -> None:
+    shown, rest = advice.likely[:limit], advice.likely[len(advice.likely[:limit]) :]
+    entries = _with_chances(shown, are_equal=advice.likely[0].chance == advice.likely[-1].chance)
+    width = max(map(len, entries)) + 2
+    in_line = max(LINE_WIDTH // width, 1)
+    for start in range(0, len(entries), in_line):
+        line = "".join(entry.ljust(width) for entry in entries[start : start + in_line])
+        console.print("  " + line.rstrip())
+    if rest:
+        console.print(f"  and {len(rest):,} more, {percent(sum(c for _, c in rest))} together")
+    if advice.unlisted:
+        named = advice.unlisted[: limit and UNLISTED_SHOWN]
+        more = len(advice.unlisted) - len(named)
+        others = capitals(" ".join(named)) + f" and {more:,} more" * (more > 0)
+        console.print(printable(f"Legal words that fit but are not in {advice.answers}: {others}"))
+
+
+def _with_chances(words: Sequence[Likely], are_equal: bool) -> list[str]:
+    return [capitals(word) + f" {percent(chance)}" * (not are_equal) for word, chance in words]
 
 
 def _print_suggestions(advice: Advice) -> None:
-    scored = advice.suggestions[0].score is not None
-    heading = "guess  expected    wins  buckets  worst case  may be it"
-    stdout.print("\n" + heading + "      score" * scored, style="dim")
+    first = advice.suggestions[0]
+    width, scored = max(len(first.word), len("guess")), first.score is not None
+    heading = f"{'guess':{width}}  expected       wins{'      score' * scored}  why"
+    stdout.print("\n" + heading, style="dim")
     for guess in advice.suggestions:
-        mark = "" if guess.exact else "~"
-        expected = f"{mark}{guess.expected_guesses:.3f}"
-        wins = mark * (guess.win_chance < 1) + _chance(guess)  # no play beats winning every game
-        line = (
-            f"{guess.word.upper()}  {expected:>8} {wins:>7}  {guess.buckets:>7}  "
-            f"{guess.worst_case:>10,}  {'yes' if guess.is_candidate else 'no':>9}"
-        )
+        expected = f"{'' if guess.exact else '~'}{guess.expected_guesses:.3f}"
         score = "" if guess.score is None else f" {round(guess.score, 3):>10,}"
-        stdout.print(line + score, style="bold" if guess is advice.suggestions[0] else "")
-    stdout.print("\nExpected: guesses from here on, this one included.", style="dim")
+        figures = f"{capitals(guess.word):{width}}  {expected:>8}  {_wins(guess, advice):>9}{score}"
+        stdout.print(printable(f"{figures}  {guess.reason}"), style="bold" * (guess is first))
+    notes = ["Expected: guesses from here on, this one included. Wins: before the turns run out."]
     if not all(guess.exact for guess in advice.suggestions):
-        stdout.print("~ is an estimate: the best play may do a little better.", style="dim")
+        notes.append("~ is an estimate: the best play may do a little better.")
     if advice.proven:
-        stdout.print(f"Proven: no guess beats {advice.suggestions[0].word.upper()}.", style="dim")
+        notes.append(f"Proven for {_named(advice.answers)}: no guess beats {capitals(first.word)}.")
     elif advice.conditions.player == "optimal":
-        stdout.print("Not proven: these are the best of the most promising.", style="dim")
+        notes.append(f"Not proven: these are the best guesses found for {_named(advice.answers)}.")
+    stdout.print("\n" + "\n".join(map(printable, notes)), style="dim")
+
+
+def _wins(guess: Suggestion, advice: Advice) -> str:
+    if guess.win_chance == 1:
+        return "if listed" if advice.unlisted else "always"
+    return f"{'' if guess.exact else '~'}{percent(guess.win_chance)}"
+
+
+def _named(answers: str) -> str:
+    if answers == TODAY:
+        return "the prior today, over every legal word"
+    return answers if answers.startswith("the ") else f"the list {answers}"
 
 
 def print_review(review: Review) -> None:
-    heading = f"{'':29}{'words left':>16}  best    skill    luck  luckier"
+    width, row = (
+        max(len(review.answer), len("better")),
+        tile_row(review.answer, review.turns[0].tiles),
+    )
+    heading = f"{'':{len(row)}}{'words that fit':>17}  {'better':{width}}   skill    luck  luckier"
     stdout.print(heading, style="dim")
     for turn in review.turns:
         mark = "" if turn.exact else "~"
         skill, luck = f"{mark}{turn.skill:.2f}", f"{mark}{turn.luck:+z.2f}"
+        luckier = percent(turn.luckier_than, 0) if turn.fit_before > 1 else ""
         figures = (
-            f"{turn.before:>7,} -> {turn.after:<5,}  {turn.best.word.upper()}  {skill:>6}  "
-            f"{luck:>6}  {percent(turn.luckier_than, 0) if turn.before > 1 else '':>7}"
+            f"{turn.fit_before:>8,} -> {turn.fit_after:<5,}  "
+            f"{capitals(turn.better or '-'):{width}}  {skill:>6}  {luck:>6}  {luckier:>7}"
         )
         stdout.print(Text.assemble(tile_row(turn.guess, turn.tiles), figures.rstrip()))
     stdout.print()
     for number, turn in enumerate(review.turns, start=1):
-        stdout.print(f"{number}. {_verdict(turn)}")
-        if turn.after <= WORDS_SHOWN_IN_REVIEW and turn.remaining != (turn.guess,):
-            stdout.print(f"   Left: {' '.join(turn.remaining).upper()}")
+        stdout.print(printable(f"{number}. {turn.verdict}"))
+        if turn.guess != review.answer and turn.fit_after <= MOST_FIT_FOR_NAMING:
+            stdout.print(f"   Left: {_words_left(turn)}")
     stdout.print(f"\n{_outcome(review)}", style="bold")
     stdout.print(
         f"The best play expects {review.par:.2f} guesses. You gave away {review.skill:.2f}, "
         f"and luck {'saved' if review.luck >= 0 else 'cost'} {abs(review.luck):.2f}."
     )
     estimates = "" if all(turn.exact for turn in review.turns) else " ~ is an estimate."
-    stdout.print(
-        "Skill: expected guesses given away. Luck: those that the tiles saved.\n"
-        f"Luckier: the share of answers that would have left more words.{estimates}",
-        style="dim",
+    notes = (
+        "Skill: expected guesses given away. Luck: those that the tiles saved.",
+        f"Luckier: the chance of tiles that would have left more to find.{estimates}",
+        f"Each move is graded on what could be known then, for {_named(review.answers)}.",
     )
+    stdout.print("\n".join(map(printable, notes)), style="dim")
 
 
-def _verdict(turn: ReviewedTurn) -> str:
-    played, best, name = turn.played, turn.best, turn.guess.upper()
-    if best == played:
-        return f"{name} was {'a best guess' if turn.exact else 'as good as any guess found'}."
-    better = best.word.upper()
-    if turn.before == 1:
-        return f"Only {better} was left, and {name} missed it."
-    if played.win_chance < best.win_chance and best.exact:
-        chance = f"{'' if played.exact else 'about '}{_chance(played)}"
-        return f"{name} wins {chance} of these games in time; {better} wins {_chance(best)}."
-    if turn.skill < NEGLIGIBLE:
-        return f"{name} was all but as good as {better}."
-    aim = "" if played.is_candidate or not best.is_candidate else ", and might have won"
-    return (
-        f"{name} expects {played.expected_guesses:.2f} guesses "
-        f"({_count(played.buckets, 'bucket')}, {played.worst_case:,} left at worst); "
-        f"{better} {best.expected_guesses:.2f} ({best.buckets}, {best.worst_case:,}){aim}."
-    )
+def _words_left(turn: ReviewedTurn) -> str:
+    are_equal = turn.likeliest[0].chance == turn.likeliest[-1].chance
+    more = turn.fit_after - len(turn.likeliest)
+    return ", ".join(_with_chances(turn.likeliest, are_equal)) + f" and {more} more" * (more > 0)
 
 
 def _outcome(review: Review) -> str:
     if review.won:
         return f"Won in {len(review.turns)}."
-    ending = "Lost" if len(review.turns) == MAX_TURNS else "Not finished"
-    return f"{ending}. The answer was {review.answer.upper()}."
-
-
-def _chance(guess: Suggestion) -> str:
-    return "100%" if guess.win_chance == 1 else percent(guess.win_chance)
+    ending = "Lost" if len(review.turns) == review.turns_allowed else "Not finished"
+    return f"{ending}. The answer was {capitals(review.answer)}."
 
 
 def _count(number: int, noun: str) -> str:

@@ -8,7 +8,13 @@ from neurowordle.cli.output import note, use_high_contrast
 from neurowordle.network.model import Mask
 from neurowordle.system.device import Device, DeviceChoice, select_device
 
-ANSWERS = Option(metavar="original|nyt|wordlebot|FILE", help="The words that may be the answer.")
+ANSWERS = Option(
+    metavar="original|nyt|wordlebot|today|FILE", help="The words that may be the answer."
+)
+PRIOR = Option(
+    metavar="today|original|nyt|wordlebot|FILE",
+    help="The words that may be the answer. today is every legal word, by its chance.",
+)
 GUESSES = Option(
     metavar="original|nyt|answers|FILE", help="The words that the game accepts as a guess."
 )
@@ -34,7 +40,7 @@ DeviceOption = Annotated[DeviceChoice, Option(help="auto takes the GPU if there 
 ThreadsOption = Annotated[int | None, Option(help="CPU threads. By default, every core.")]
 SearchSecondsOption = Annotated[
     float | None,
-    Option(help="Time for the exact search of a board. 0.2 by default, and none past 800 words."),
+    Option(help="The search's work on a board, as its time on two cores. 0.2 by default."),
 ]
 HighContrastOption = Annotated[
     bool,
@@ -44,6 +50,9 @@ HighContrastOption = Annotated[
         callback=use_high_contrast,
         help="Orange and blue in place of green and yellow.",
     ),
+]
+ShareOption = Annotated[
+    bool, Option("--share", help="Also print the game as share text: squares without the words.")
 ]
 JsonOption = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 

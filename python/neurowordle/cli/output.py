@@ -52,6 +52,10 @@ def print_json(result: object) -> None:
     print(json.dumps(result))
 
 
+def print_share(text: str) -> None:
+    stdout.print(f"\n{text}")
+
+
 def print_conditions(conditions: Conditions) -> None:
     stdout.print(printable(str(conditions)), style="dim")
 

@@ -7,19 +7,20 @@ from rich.text import Text
 
 from neurowordle._native import WordleGrid
 from neurowordle.assistant.grading import review_game
+from neurowordle.assistant.prior import Prior
 from neurowordle.cli.advice_output import print_review
 from neurowordle.cli.output import note, print_json, stderr, stdout, styles, tile_row
 from neurowordle.cli.prompt import ask, forgiving
 from neurowordle.game.board import Board
 from neurowordle.game.conditions import Conditions
-from neurowordle.game.spec import GameSpec
 from neurowordle.players.evaluation import Game
-from neurowordle.solvers.puzzle import puzzle_of
 from neurowordle.system.device import Device
 
 
-def play_own_game(spec: GameSpec, seed: int | None, device: Device, as_json: bool) -> None:
-    grid = WordleGrid(random.Random(seed).choice(spec.answers))
+def play_own_game(prior: Prior, seed: int | None, device: Device, as_json: bool) -> Board:
+    """Returns the board that it ended on."""
+    spec = prior.game
+    grid = WordleGrid(random.Random(seed).choice(prior.listed))
     note("Guess the word in six tries. g is green, y is yellow and b is grey; quit gives up.")
     while not grid.is_over() and (line := ask(f"guess {len(grid.board) + 1}")):
         with forgiving():
@@ -28,7 +29,7 @@ def play_own_game(spec: GameSpec, seed: int | None, device: Device, as_json: boo
             (stderr if as_json else stdout).print(row)
 
     moves = tuple(guess for guess, _ in grid.board)
-    graded = review_game(grid.answer, moves, puzzle_of(spec, device)) if moves else None
+    graded = review_game(grid.answer, moves, prior, device=device) if moves else None
     if as_json:
         game = Game(grid.answer, moves, Conditions("person", spec.hard))
         print_json(game.as_json() | (graded.as_json() if graded else {"turns": []}))
@@ -37,6 +38,7 @@ def play_own_game(spec: GameSpec, seed: int | None, device: Device, as_json: boo
         print_review(graded)
     else:
         stdout.print(f"The answer was {grid.answer.upper()}.")
+    return grid.board
 
 
 def _alphabet(board: Board) -> Text:

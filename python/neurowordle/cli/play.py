@@ -4,8 +4,8 @@ from typer import Argument, Option
 
 from neurowordle._native import MAX_TURNS
 from neurowordle.cli import options, players
-from neurowordle.cli.output import print_conditions, print_json, stdout, tile_rows
-from neurowordle.game.spec import GameSpec
+from neurowordle.cli.output import print_conditions, print_json, print_share, stdout, tile_rows
+from neurowordle.game.share import share_text
 from neurowordle.game.spelling import capitals
 from neurowordle.players.evaluation import Game, play
 from neurowordle.system.device import select_device
@@ -34,17 +34,24 @@ def play_command(
     guesses: Annotated[str | None, options.GUESSES] = None,
     device: options.DeviceOption = "cpu",
     threads: options.ThreadsOption = None,
+    share: options.ShareOption = False,
     high_contrast: options.HighContrastOption = False,
     as_json: options.JsonOption = False,
 ) -> None:
     """Show a player's game, evolved's by default. With no ANSWER, play one and get a review."""
+    if share and boards not in (None, 1):
+        raise InputError("share text is for one board")
     if answer is None:
-        from neurowordle.cli.own_game import play_own_game  # it brings in the assistant
+        # Imported here, so that other commands start without the assistant.
+        from neurowordle.assistant.prior import load_prior
+        from neurowordle.cli.own_game import play_own_game
 
         if any(flag is not None for flag in (player, opener, mask, ties, points, seconds)):
             raise InputError("a player and its options need an ANSWER; without one, you play")
-        spec = GameSpec.load(answers, guesses or "nyt", hard=hard, for_network=True)
-        play_own_game(spec, seed, select_device("cpu", threads), as_json)
+        prior = load_prior(answers, guesses or "nyt", hard=hard)
+        board = play_own_game(prior, seed, select_device("cpu", threads), as_json)
+        if share and board and not as_json:
+            print_share(share_text(board, hard, prior.game.turns, high_contrast))
         return
     if seed is not None:
         raise InputError("--seed picks the answer of your own game, so give it or an ANSWER")
@@ -64,13 +71,17 @@ def play_command(
             boards=boards,
             device=chosen,
         )
+    board = tuple(zip(game.guesses, game.tiles, strict=True))
+    squares = share_text(board, game.conditions.hard, turns or MAX_TURNS, high_contrast)
     if as_json:
-        print_json(game.as_json())
+        print_json(game.as_json() | ({"share": squares} if share else {}))
         return
-    for guess, tiles in zip(game.guesses, game.tiles, strict=True):
+    for guess, tiles in board:
         stdout.print(tile_rows(guess, tiles.split(",")))
     stdout.print(_outcome(game), style="bold")
     print_conditions(game.conditions)
+    if share:
+        print_share(squares)
 
 
 def _outcome(game: Game) -> str:

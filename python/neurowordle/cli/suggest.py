@@ -5,12 +5,13 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from neurowordle.cli import options, players
-from neurowordle.game.spec import GameSpec
+from neurowordle.system.errors import InputError
 
 SUGGEST_HELP = """Show the words that fit a board, and the best guesses.
 
 Write a row as crane:bbybg, with g for green, y for yellow and b for grey. M o _ . and 2 1 0 and
-pasted squares will do too.
+pasted squares will do too. So will share text with its guesses, pasted, in a file, or as - from a
+pipe. With --boards, write crane:bbybg,bbbbb, and - for the tiles of a solved board.
 """
 ASSIST_HELP = "Get advice turn by turn, at a prompt that has undo."
 
@@ -25,9 +26,11 @@ def advice_command(
     seconds: options.SearchSecondsOption = None,
     mask: options.MaskOption = None,
     hard: options.HardOption = False,
+    turns: options.TurnsOption = None,
+    boards: options.BoardsOption = None,
     ties: players.TiesOption = None,
     points: players.PointsOption = None,
-    answers: Annotated[str, options.ANSWERS] = "original",
+    answers: Annotated[str, options.PRIOR] = "today",
     guesses: Annotated[str, options.GUESSES] = "nyt",
     threads: options.ThreadsOption = None,
     high_contrast: options.HighContrastOption = False,
@@ -35,18 +38,32 @@ def advice_command(
 ) -> None:
     # Imported here, so that other commands start without the assistant.
     from neurowordle.assistant.advice import Advice, advise
-    from neurowordle.cli.advice_output import print_advice
-    from neurowordle.cli.assist import assist_at_prompt
+    from neurowordle.assistant.boards import DEFAULT_HEURISTIC, advise_on_boards
+    from neurowordle.assistant.prior import Prior, load_prior
+    from neurowordle.cli.advice_output import print_advice, print_boards_advice
+    from neurowordle.cli.assist import Assistant
+    from neurowordle.cli.pasted import with_files_read
     from neurowordle.game.notation import BoardSource
 
-    game = GameSpec.load(answers, guesses, hard=hard)
+    count = 1 if boards is None else boards
+    prior = load_prior(answers, guesses, hard=hard, turns=turns, boards=count)
+    if count > 1:
+        if context.info_name == "assist":
+            raise InputError("assist follows one board; for several, give suggest the rows so far")
+        # Ties and points are for the heuristic that advises.
+        name = DEFAULT_HEURISTIC if player == "optimal" else player
+        choice = players.chosen_player(name, "cpu", threads, ties=ties, points=points)
+        with choice as (source, device):
+            several = advise_on_boards(rows or (), prior, source, top, seconds, mask, device)
+        print_boards_advice(several, as_json)
+        return
 
-    def advice_on(board: BoardSource) -> Advice:
+    def advice_on(board: BoardSource, prior: Prior) -> Advice:
         choice = players.chosen_player(player, "cpu", threads, ties=ties, points=points)
         with choice as (source, device):
-            return advise(board, game, source, top, seconds, mask, device)
+            return advise(board, prior, source, top, seconds, mask, device)
 
-    advice = advice_on(rows or ())
+    advice = advice_on(with_files_read(rows or ()), prior)
     print_advice(advice, as_json)
     if context.info_name == "assist":
-        assist_at_prompt(advice, advice_on, game, as_json)
+        Assistant(advice, advice_on, prior).run(as_json)

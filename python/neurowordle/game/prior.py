@@ -15,13 +15,6 @@ DATA = Path(__file__).parents[1] / "data"
 COMMONNESS = DATA / "commonness.txt"
 COMMONNESS_SCALE = 1000
 
-# The weight of a word of commonness 0, and of commonness 1. Others lie in proportion between.
-ORIGINAL = (10_000, 10_000)
-ORIGINAL_ONLY = (5_000, 5_000)  # WordleBot's later list dropped it
-WORDLEBOT_ONLY = (3_500, 7_000)
-WORDLEBOT_ONLY_PLAIN_FORM = (1_000, 2_000)
-UNLISTED = (1, 800)
-
 
 @cache
 def today_weights() -> Mapping[str, int]:
@@ -36,13 +29,23 @@ def today_weights() -> Mapping[str, int]:
 def weights_from_lists(original: Container[str], wordlebot: Container[str]) -> dict[str, int]:
     """The prior for these two lists of answers. To test it, leave words out of them."""
     fields = COMMONNESS.read_text("ascii").split()
-    weights = {}
-    for word, commonness, is_plain in zip(fields[::3], fields[1::3], fields[2::3], strict=True):
-        if word in original:
-            low, high = ORIGINAL if word in wordlebot else ORIGINAL_ONLY
-        elif word in wordlebot:
-            low, high = WORDLEBOT_ONLY_PLAIN_FORM if is_plain == "1" else WORDLEBOT_ONLY
-        else:
-            low, high = UNLISTED
-        weights[word] = low + (high - low) * int(commonness) // COMMONNESS_SCALE
-    return weights
+    rows = zip(fields[::3], fields[1::3], fields[2::3], strict=True)
+    return {
+        word: _weight(
+            int(score) / COMMONNESS_SCALE, plain == "1", word in original, word in wordlebot
+        )
+        for word, score, plain in rows
+    }
+
+
+def _weight(commonness: float, is_plain: bool, in_original: bool, in_wordlebot: bool) -> int:
+    if not (in_original or in_wordlebot):
+        # Two editors passed it over, so it counts for much only if it looks just like an answer.
+        return round(1 + 500 * commonness + 7500 * commonness**6)
+    if not in_wordlebot:  # the later list dropped it
+        return 5000
+    if is_plain and not in_original:
+        return round(1000 + 1000 * commonness)
+    # Among near equals, advice tries the heavier word first. A large bonus for the original list
+    # would put every newer answer last, and cost each of them a quarter of a guess.
+    return round(9000 + 1000 * commonness) + 50 * in_original

@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from neurowordle.game.prior import TODAY, today_weights
 from neurowordle.game.spelling import LENGTHS, fold
 from neurowordle.game.word_lists import Entry, WordList, checked_list
 from neurowordle.system.arguments import checked
 from neurowordle.system.errors import InputError, warn
 
 DATA = Path(__file__).parents[1] / "data"
-BUNDLED_LISTS = ("original", "nyt", "wordlebot")
+BUNDLED_LISTS = ("original", "nyt", "wordlebot", TODAY)
 
 WordSource = str | os.PathLike[str] | Sequence[str] | Mapping[str, float]
 """A bundled list's name, a file's path, a `WordFile`, the words, or each word with its weight."""
@@ -109,7 +110,10 @@ def _bundled(file: WordFile, kind: str) -> WordList:
         raise InputError(f"the list {file} has no column of weights; --answers sets the list")
     if file.length not in (None, 5):
         raise InputError(f"the list {file} has no word of {file.length} letters; give your own")
-    name = "guesses-nyt" if (kind, file.path) == ("guesses", "wordlebot") else f"{kind}-{file}"
+    if (kind, file.path) == ("answers", TODAY):
+        return WordList(tuple(today_weights()), tuple(today_weights().values()))
+    is_nyt = kind == "guesses" and file.path != "original"
+    name = "guesses-nyt" if is_nyt else f"{kind}-{file}"
     return WordList(tuple((DATA / f"{name}.txt").read_text("ascii").split()))
 
 

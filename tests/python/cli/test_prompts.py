@@ -71,8 +71,21 @@ def test_a_guess_waits_for_its_tiles(typing, lines, rows, mistakes):
 
 def test_tiles_alone_go_with_the_first_suggestion(typing):
     outcome = typing(["list", "🟩🟩🟩🟩🟩"], "assist", "catch:bgggg")
-    assert outcome.out.count("BATCH HATCH") == 2
+    assert outcome.out.count("BATCH  HATCH") == 2
     assert outcome.out.endswith(" B  A  T  C  H   ggggg  MMMMM\nWon in 2.\n")
+
+
+def test_fix_makes_the_change_of_a_tile_that_was_proposed(typing):
+    outcome = typing(["fix", "catch bgggg", "batch bgggy", "fix"], "assist", "--json")
+    assert "no change of a tile was proposed" in outcome.err
+    assert boards_of(outcome)[-1] == [["catch", "bgggg"], ["batch", "bgggg"]]
+
+
+def test_share_text_may_be_pasted_at_the_prompt(typing):
+    pasted = ["Wordle 1,502 2/6*", "", "⬛🟩🟩🟩🟩", "🟩🟩🟩🟩🟩"]
+    outcome = typing(["fuzzy bbbbb", *pasted, "cacth", "catch", "hatch"], "assist", "--json")
+    last = json.loads(outcome.out.splitlines()[-1])
+    assert (last["board"], last["hard"]) == ([["catch", "bgggg"], ["hatch", "ggggg"]], True)
 
 
 def test_assist_refuses_a_row_that_breaks_hard_mode_and_goes_on(typing):

@@ -103,6 +103,12 @@ def arguments_of(line):
     return paired(arguments.posonlyargs + arguments.args, arguments.defaults), by_name
 
 
+def with_new_defaults(line):
+    """The one default that changed on purpose: the puzzle no longer keeps to its first answers."""
+    is_assistant = line.startswith(("neurowordle.suggest(", "neurowordle.review("))
+    return line.replace("answers='original'", "answers='today'") if is_assistant else line
+
+
 def serves(new, old):
     """Whether every call that the old line allows means the same under the new one."""
     if new == old or "(" not in old or not new.startswith(old[: old.index("(") + 1]):
@@ -138,7 +144,8 @@ def test_names_and_signatures(suffix):
     others = tuple(f"neurowordle{other}." for other in MODULES if other and not suffix)
     expected = {line for line in pinned(f"neurowordle{suffix}.") if not line.startswith(others)}
     current = set(names_of(import_module(f"neurowordle{suffix}")))
-    assert not [old for old in expected if not any(serves(new, old) for new in current)]
+    kept = map(with_new_defaults, expected)
+    assert not [old for old in kept if not any(serves(new, old) for new in current)]
     of_settings = tuple(f"neurowordle.{kind.__name__}(" for kind in SETTINGS)
     assert not [line for line in current - expected if not line.startswith(of_settings)]
 
