@@ -17,6 +17,7 @@ settings.load_profile("seeded")
 # Tests run side by side, and PyTorch's and NumPy's idle threads would spin on the others' cores.
 # pytest-xdist's workers and the tests' own processes inherit this.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")  # for training, which sets its own count
 # A shell starts a background job deaf to Ctrl-C, which some tests send.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

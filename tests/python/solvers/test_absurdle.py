@@ -48,6 +48,7 @@ def test_the_shortest_win_takes_four() -> None:
     assert replay(guesses, load_answers())[1] == "ggggg"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hard", [False, True])
 def test_no_win_is_shorter_on_small_lists(hard: bool) -> None:
     chance = random.Random(3)

@@ -28,6 +28,7 @@ def assert_wins_fairly(games: GamesByAnswer, puzzle: Puzzle) -> None:
         assert grid.is_won()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lists", "hard", "totals"),
     [
