@@ -37,7 +37,6 @@ def test_a_sixth_row_is_refused():
 
 
 def test_the_arenas_features_are_the_modules():
-    from neurowordle.game.spec import GameSpec
     from neurowordle.runs.task import Task
     from neurowordle.training.arena import Arena
 
