@@ -322,7 +322,8 @@ class Settings(RunSettings[Gap]):
                 name: share * defaults[name] for name in defaults.keys() & {"decay", "step"}
             }
             defaults |= {"sigma_start": sigma, "shaping_start": self.shaping_end}
-        defaults["sigma_end"] = min(defaults["sigma_end"], self.sigma_start or math.inf)
+        if self.sigma_start is not None:
+            defaults["sigma_end"] = min(defaults["sigma_end"], self.sigma_start)
         return defaults
 
     def _choice(self, name: str) -> str:
@@ -356,7 +357,7 @@ class Settings(RunSettings[Gap]):
         return not has_starts and self.depth == self.own_turns == MAX_TURNS
 
     def _island_count(self) -> int:
-        return self.islands or len(self.openers) or 1
+        return max(len(self.openers), 1) if self.islands is None else self.islands
 
     def _population_sizes(self, below: int) -> range:
         """The sizes that the other settings allow."""
