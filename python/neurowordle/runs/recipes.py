@@ -45,7 +45,8 @@ def planned_stages(kind: Kind, given: Mapping[str, Any]) -> list[Given]:
             try:
                 stage = _stage(kind, index, common, settings, overrides)
                 stages.append(overridden(kind, stage, budgets[index]))
-                kind(**stages[-1] | ({"start_from": "the stage before"} if index else {}))
+                earlier: Given = {"start_from": "the stage before"} if index else {}
+                kind(**stages[-1], **earlier)
             except InputError as error:
                 raise InputError(f"stage {index + 1}: {error}") from None
     return stages
