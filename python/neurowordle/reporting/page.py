@@ -65,6 +65,7 @@ def training_of(subjects: Sequence[Subject]) -> dict[str, Any]:
     """What summary.html and training.html need."""
     return {
         "subjects": subjects,
+        "common_folder": _common_folder([subject.name for subject in subjects]),
         "games_differ": games_differ(subjects),
         "charts": run_charts(subjects),
         "findings": {at: findings(subject) for at, subject in enumerate(subjects) if subject.run},
@@ -107,6 +108,14 @@ def _settings_by_name(subjects: Sequence[Subject]) -> dict[str, list[str]]:
     }
     rows = ((name, values) for name, values in table.items() if any(values))
     return dict(sorted(rows, key=lambda row: len(set(row[1])) == 1))
+
+
+def _common_folder(names: Sequence[str]) -> str:
+    """A legend leaves it out."""
+    folder = names[0].rpartition("/")[0] if names else ""
+    while folder and not all(name.startswith(f"{folder}/") for name in names):
+        folder = folder.rpartition("/")[0]
+    return folder
 
 
 def _setting(value: object) -> str:

@@ -33,8 +33,8 @@ from neurowordle.runs.folder import RunFolder
 from neurowordle.system.device import select_device
 from neurowordle.system.errors import InputError
 
-DAMAGE = (ValueError, OSError, RecursionError)
-"""What reading a folder may raise. InputError is a ValueError."""
+DAMAGE = (ValueError, OSError, ArithmeticError, RuntimeError)
+"""What reading a folder may raise. InputError is a ValueError; a loop of links, a RuntimeError."""
 
 NAMES = RunFolder("")  # the names of a run's files
 FILES_READ = {SWEEP_FILE, ERROR_FILE} | {

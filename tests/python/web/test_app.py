@@ -133,6 +133,7 @@ def test_an_unchanged_run_is_not_sent_again(app, root, real_run):
     [
         ("best.safetensors", "oops", "network", "not a safetensors file"),
         ("settings.json", "[1", "training", "settings.json is damaged"),
+        ("settings.json", json.dumps({"seconds": 10**400}), "training", "too large"),
         ("answers.txt", "", "training", "answers.txt"),
         ("map.json", '{"axes": 3}', "training", "map.json is damaged"),
         ("metrics.jsonl", '{"generation": 1}\noops\n', "training", "line 2 of its metrics"),

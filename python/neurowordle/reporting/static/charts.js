@@ -48,12 +48,12 @@ function tickLabels(ticks, format) {
   }
 }
 
-/** Powers of ten, with 2 and 5 between them if the range is short. */
+/** Powers of ten, with 3 between them if the range is short. */
 function logTicks(low, high) {
   const decades = Math.log10(high / low);
   const ticks = [];
   for (let power = Math.floor(Math.log10(low)); 10 ** power <= high; power += Math.ceil(decades / 5)) {
-    ticks.push(...(decades < 2.5 ? [1, 2, 5] : [1]).map((times) => times * 10 ** power));
+    ticks.push(...(decades < 2.5 ? [1, 3] : [1]).map((times) => times * 10 ** power));
   }
   return ticks.filter((tick) => tick >= low && tick <= high);
 }

@@ -14,6 +14,13 @@ function listenForKeys(board, press) {
     board.focus({ preventScroll: true }); // so that the next Enter plays the guess
     press(event.key.length === 1 ? event.key.toLowerCase() : event.key);
   });
+  // After a choice with the mouse, letters are meant for the board, and not for the menu.
+  let usesPointer = false;
+  document.addEventListener("pointerdown", () => (usesPointer = true));
+  document.addEventListener("keydown", () => (usesPointer = false));
+  document.addEventListener("change", ({ target }) => {
+    if (usesPointer && target.matches("select")) board.focus({ preventScroll: true });
+  });
   document.addEventListener("click", (event) => {
     const key = event.target.closest("[data-key]")?.dataset.key;
     if (!key) return;
