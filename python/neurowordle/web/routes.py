@@ -20,7 +20,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from neurowordle.reporting import page
-from neurowordle.web import play, runs
+from neurowordle.web import advice, play, runs
 from neurowordle.web.catalogue import Catalogue
 from neurowordle.web.guard import Guard
 from neurowordle.web.watched import DAMAGE
@@ -39,10 +39,12 @@ def create_app(folders: Sequence[Path]) -> Starlette:
         Route("/", lambda _: _html("runs.html")),
         Route("/run", screens.run),
         Route("/play", screens.play),
+        Route("/advice", lambda _: _html("advice.html", lists=advice.ANSWER_LISTS)),
         Route("/parts/runs", _part(screens.listing)),
         Route("/parts/training", _part(screens.training)),
         Route("/parts/network", slow(_part(screens.network))),
         Route("/parts/play", slow(_part(screens.game))),
+        Route("/parts/advice", slow(_part(screens.advice))),
         Mount("/shared", StaticFiles(directory=page.STATIC)),
         Mount("/static", StaticFiles(directory=STATIC)),
     ]
@@ -96,6 +98,9 @@ class Screens:
             return _html("play_watch.html", name=name, **shown)
         game = play.match(self.catalogue, player, query.get("seed", ""), query.get("guesses", ""))
         return _html("play_match.html", name=name, **game)
+
+    def advice(self, request: Request) -> Response:
+        return _html("advice_result.html", **advice.result(request.query_params))
 
 
 def _names(query: QueryParams) -> list[str]:

@@ -6,6 +6,8 @@ import re
 import shutil
 import socket
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from urllib.request import urlopen
 
 import pytest
@@ -64,6 +66,7 @@ def test_nothing_outside_the_folders_is_served(app, root, real_run):
     for name in ("runs/link", "runs/../outside", "../outside", outside):
         assert "no run named" in app.text("training", name=name)
     assert "no player named" in app.text("play", player=outside / "best.safetensors")
+    assert "must be one of" in app.text("advice", answers=outside / "answers.txt")
     assert "not followed: runs/link" in app.text("runs")
     assert "4,242" not in app.text("runs")
     for path in ("/static/../routes.py", "/shared/%2e%2e/page.py", "/runs/link/settings.json"):
@@ -163,6 +166,27 @@ def test_a_sweep_is_one_row_and_one_page(app, root, real_run):
     assert "runs/sweep/high" not in app.text("runs")
     assert "high 3 of 3 66.7%" in app.text("training", name="runs/sweep")
     assert "It failed: the fitness raised" in app.text("training", name="runs/sweep/low/1")
+
+
+def test_a_slow_search_holds_up_nothing_else(app, monkeypatch):
+    started, may_end = threading.Event(), threading.Event()
+
+    def slow_search(*_, **__):
+        started.set()
+        assert may_end.wait(60)
+        raise nw.InputError("it has ended")
+
+    monkeypatch.setattr("neurowordle.web.advice.suggest", slow_search)
+    with ThreadPoolExecutor(1) as pool:
+        slow = pool.submit(app.text, "advice")
+        try:
+            assert started.wait(60)
+            assert "Looking in" in app.text("runs")
+            assert "Guess 1" in app.text("play", player="evolved", word="cigar")
+            assert not slow.done()
+        finally:
+            may_end.set()
+        assert "It has ended" in slow.result()
 
 
 def test_a_networks_moves_and_top_words_are_those_of_its_forward_pass(app, root, random_model):

@@ -188,6 +188,41 @@ def test_a_game_against_a_network(visit, expect):
         assert "".join(page.locator(".board").inner_text().split()).lower() == "".join(moves)
 
 
+def test_advice_on_a_board(visit, expect):
+    with visit("advice?board=crane:bbggb") as page:
+        message = page.locator("#message")
+
+        def shows(board):
+            best = nw.suggest(board).suggestions[0].word.upper()
+            expect(page.locator("#read")).to_have_attribute("data-board", board)
+            expect(message).to_contain_text(f"Try {best}")
+            assert page.url.endswith(f"?board={board}")
+
+        shows("crane:bbggb")
+        page.keyboard.type("blank\n22")
+        for _ in range(2):
+            page.get_by_label("Row 2, tile 5: K").click()
+        shows("crane:bbggb,blank:bgggg")
+        expect(page.locator("#likely")).to_contain_text("PLANK")
+        inspect(page)
+
+        page.keyboard.type("3")
+        expect(page.get_by_role("alert").first).to_contain_text("disagree")
+        page.get_by_role("button", name="Undo a row").click()
+        shows("crane:bbggb")
+
+        page.get_by_label("The squares").fill(
+            "Wordle 1,502 3/6*\n\n⬛⬛🟩🟩⬛\n⬛🟩🟩🟩🟩\n🟩🟩🟩🟩🟩"
+        )
+        page.get_by_label("Your guesses").fill("crane blank plank")
+        page.keyboard.press("Enter")
+        expect(page.locator(".reviewed")).to_have_count(3)
+        page.reload()
+        expect(page.locator(".reviewed")).to_have_count(3)
+        expect(page.get_by_label("Hard mode")).to_be_checked()
+        inspect(page)
+
+
 def test_the_report(browser, expect, real_run, tmp_path):
     odd = {"large": lambda done: 2e9 + 1e3 * done, "small": lambda done: 1e-5 * (1 + done)}
     short = copy_of(real_run, tmp_path / "short", reports(3, **odd))
