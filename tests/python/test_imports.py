@@ -28,6 +28,7 @@ ORDER = [
     "reporting",
     "sweeps",
     "web",
+    "_public",
     "__init__",
     "cli",
     "__main__",

@@ -4,41 +4,70 @@ import atexit
 import gc
 import sys
 import warnings
-from collections.abc import Sequence
-from typing import Annotated, NoReturn
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib import import_module
+from typing import Annotated, Any, NoReturn
 
 import typer
 
 from neurowordle._native import CudaError
-from neurowordle.cli.absurdle import absurdle_command
-from neurowordle.cli.bench import bench_command
-from neurowordle.cli.convert import convert_command
-from neurowordle.cli.evaluate import default_answers, evaluate_command
-from neurowordle.cli.evolve import evolve_command
-from neurowordle.cli.openers import openers_command
 from neurowordle.cli.output import note
-from neurowordle.cli.play import play_command
-from neurowordle.cli.report import report_command
-from neurowordle.cli.review import review_command
-from neurowordle.cli.serve import serve_command
-from neurowordle.cli.suggest import ASSIST_HELP, SUGGEST_HELP, advice_command
-from neurowordle.cli.sweep import sweep_command
-from neurowordle.cli.train import train_command
-from neurowordle.cli.word_options import with_word_flags
+from neurowordle.cli.word_options import Command, with_word_flags
 from neurowordle.system.errors import InputError, InputWarning
 
 DEVICE_FAILED = 1
 BAD_INPUT = 2
 OBJECTS_BETWEEN_SWEEPS = 100_000
 
-app = typer.Typer(
-    help="Evolve neural networks that play Wordle, and measure them against classical solvers.",
-    add_completion=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
+# A command is loaded only if it is needed, since start-up is most of a quick command's time.
+COMMANDS: dict[str, Callable[[], Command]] = {
+    "evolve": lambda: _load("evolve.evolve_command"),
+    "train": lambda: _load("train.train_command"),
+    "sweep": lambda: _load("sweep.sweep_command"),
+    "evaluate": lambda: with_word_flags(
+        _load("evaluate.evaluate_command"), default_answers=_load("evaluate.default_answers")
+    ),
+    "play": lambda: with_word_flags(_load("play.play_command")),
+    "bench": lambda: with_word_flags(_load("bench.bench_command"), has_weights=False),
+    "openers": lambda: with_word_flags(_load("openers.openers_command")),
+    "absurdle": lambda: with_word_flags(_load("absurdle.absurdle_command"), has_weights=False),
+    "suggest": lambda: with_word_flags(_load("suggest.advice_command")),
+    "assist": lambda: with_word_flags(_load("suggest.advice_command")),
+    "review": lambda: with_word_flags(_load("review.review_command")),
+    "convert": lambda: _load("convert.convert_command"),
+    "report": lambda: with_word_flags(_load("report.report_command")),
+    "serve": lambda: _load("serve.serve_command"),
+}
+HELP = {"assist": "Get advice turn by turn, at a prompt that has undo."}
+"""For a command that shares its function, and so its docstring, with another."""
+
+
+def _load(name: str) -> Any:
+    module, _, attribute = name.partition(".")
+    return getattr(import_module(f"{__name__}.{module}"), attribute)
+
+
+@cache
+def app_with(*names: str) -> typer.Typer:
+    app = typer.Typer(
+        help="Evolve neural networks that play Wordle, and measure them against classical solvers.",
+        add_completion=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.callback()(_common)
+    for name in names:
+        app.command(name, help=HELP.get(name))(COMMANDS[name]())
+    return app
+
+
+def __getattr__(name: str) -> typer.Typer:
+    if name != "app":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return app_with(*COMMANDS)
 
 
 def _print_version(wanted: bool) -> None:
@@ -49,7 +78,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _common(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Show the version.")
@@ -58,26 +86,12 @@ def _common(
     pass
 
 
-app.command("evolve")(evolve_command)
-app.command("train")(train_command)
-app.command("sweep")(sweep_command)
-app.command("evaluate")(with_word_flags(evaluate_command, default_answers=default_answers))
-app.command("play")(with_word_flags(play_command))
-app.command("bench")(with_word_flags(bench_command, has_weights=False))
-app.command("openers")(with_word_flags(openers_command))
-app.command("absurdle")(with_word_flags(absurdle_command, has_weights=False))
-app.command("suggest", help=SUGGEST_HELP)(with_word_flags(advice_command))
-app.command("assist", help=ASSIST_HELP)(with_word_flags(advice_command))
-app.command("review")(with_word_flags(review_command))
-app.command("convert")(convert_command)
-app.command("report")(with_word_flags(report_command))
-app.command("serve")(serve_command)
-
-
 def main(arguments: Sequence[str] | None = None) -> None:
     # Start-up makes many objects and no garbage. Sweeping them is a fifth of a quick command.
     gc.set_threshold(OBJECTS_BETWEEN_SWEEPS)
     atexit.register(gc.freeze)
+    first = (sys.argv[1:] if arguments is None else arguments)[:1]
+    app = app_with(*(first if first and first[0] in COMMANDS else COMMANDS))
     with warnings.catch_warnings():
         warnings.simplefilter("always", InputWarning)
         warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}", "yellow")

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from neurowordle.cli.output import note, use_high_contrast
-from neurowordle.network.model import Mask
+from neurowordle.game.spec import Mask
 from neurowordle.system.device import Device, DeviceChoice, select_device
 
 ANSWERS = Option(

@@ -1,17 +1,20 @@
 """Showing long work as it goes: a bar on a terminal, and a line now and then in a log."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 from neurowordle.cli.output import note, short_count, stderr
-from neurowordle.runs.loop import Observer, Progress
 from neurowordle.solvers import SearchProgress
 from neurowordle.system.formatting import percent
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
+
+    from neurowordle.runs.loop import Observer, Progress
 
 SECONDS_BETWEEN_FRAMES = 0.25
 SECONDS_BETWEEN_LINES = 5.0
@@ -70,7 +73,7 @@ def shown_search() -> Iterator[Callable[[SearchProgress], None]]:
         yield observe
 
 
-def _start_bar() -> "Bar":
+def _start_bar() -> Bar:
     from rich import progress  # slow to import, and most commands never need it
 
     text = progress.TextColumn("{task.description}")

@@ -2,8 +2,12 @@ from typing import Annotated
 
 from typer import Argument
 
+from neurowordle.assistant.grading import answer_and_moves, review_game
+from neurowordle.assistant.prior import load_prior
 from neurowordle.cli import options
+from neurowordle.cli.advice_output import print_review
 from neurowordle.cli.output import print_json, print_share
+from neurowordle.cli.pasted import with_files_read
 from neurowordle.system.device import select_device
 
 
@@ -29,11 +33,6 @@ def review_command(
     The guesses may come with their tiles, or as share text, as in suggest. If those show a win, the
     answer need not be given.
     """
-    # Imported here, so that other commands start without the assistant.
-    from neurowordle.assistant.grading import answer_and_moves, review_game
-    from neurowordle.assistant.prior import load_prior
-    from neurowordle.cli.advice_output import print_review
-    from neurowordle.cli.pasted import with_files_read
 
     prior = load_prior(answers, guesses, hard=hard, turns=turns).with_mask(mask)
     hidden, played = answer_and_moves(with_files_read([answer, *(moves or ())]), prior.game)

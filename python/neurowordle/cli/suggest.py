@@ -4,16 +4,15 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
+from neurowordle.assistant.advice import Advice, advise
+from neurowordle.assistant.boards import DEFAULT_HEURISTIC, advise_on_boards
+from neurowordle.assistant.prior import Prior, load_prior
 from neurowordle.cli import options, players
+from neurowordle.cli.advice_output import print_advice, print_boards_advice
+from neurowordle.cli.assist import Assistant
+from neurowordle.cli.pasted import with_files_read
+from neurowordle.game.notation import BoardSource
 from neurowordle.system.errors import InputError
-
-SUGGEST_HELP = """Show the words that fit a board, and the best guesses.
-
-Write a row as crane:bbybg, with g for green, y for yellow and b for grey. M o _ . and 2 1 0 and
-pasted squares will do too. So will share text with its guesses, pasted, in a file, or as - from a
-pipe. With --boards, write crane:bbybg,bbbbb, and - for the tiles of a solved board.
-"""
-ASSIST_HELP = "Get advice turn by turn, at a prompt that has undo."
 
 
 def advice_command(
@@ -36,14 +35,12 @@ def advice_command(
     high_contrast: options.HighContrastOption = False,
     as_json: options.JsonOption = False,
 ) -> None:
-    # Imported here, so that other commands start without the assistant.
-    from neurowordle.assistant.advice import Advice, advise
-    from neurowordle.assistant.boards import DEFAULT_HEURISTIC, advise_on_boards
-    from neurowordle.assistant.prior import Prior, load_prior
-    from neurowordle.cli.advice_output import print_advice, print_boards_advice
-    from neurowordle.cli.assist import Assistant
-    from neurowordle.cli.pasted import with_files_read
-    from neurowordle.game.notation import BoardSource
+    """Show the words that fit a board, and the best guesses.
+
+    Write a row as crane:bbybg, with g for green, y for yellow and b for grey. M o _ . and 2 1 0 and
+    pasted squares will do too. So will share text with its guesses: pasted, in a file, or as - from
+    a pipe. With --boards, write crane:bbybg,bbbbb, and - for the tiles of a solved board.
+    """
 
     count = 1 if boards is None else boards
     prior = load_prior(answers, guesses, hard=hard, turns=turns, boards=count)

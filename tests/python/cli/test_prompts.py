@@ -4,6 +4,7 @@ import io
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 from contextlib import suppress
@@ -147,18 +148,20 @@ def test_markup_in_a_row_stays_text(cli):
     assert "\x1b" not in message
 
 
-def test_commands_start_without_the_report_and_the_assistant():
-    code = "import sys, neurowordle.cli; print(*sys.modules)"
-    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
-    assert "neurowordle.cli.suggest" in loaded
-    assert not loaded & {
-        "jinja2",
-        "starlette",
-        "neurowordle.assistant",
-        "neurowordle.game.word_files",
-    }
+@pytest.mark.parametrize(
+    ("command", "unneeded"),
+    [("suggest", {"evolution", "reporting", "runs", "web"}), ("evaluate", {"assistant", "web"})],
+)
+def test_a_command_starts_without_the_parts_that_it_does_not_need(command, unneeded):
+    arguments = [sys.executable, "-X", "importtime", "-m", "neurowordle", command, "--help"]
+    imports = subprocess.run(arguments, capture_output=True, text=True, check=True).stderr
+    parts = set(re.findall(r"neurowordle\.(\w+)", imports))
+    assert "players" in parts
+    assert not parts & unneeded
+    assert not re.search("jinja2|starlette|word_files", imports)
 
 
 def test_every_public_name_can_be_found():
     assert all(getattr(nw, name) and name in dir(nw) for name in nw.__all__)
     assert not hasattr(nw, "advise")
+    assert nw.rules.feedback is nw.feedback
