@@ -65,6 +65,7 @@ struct GenomeResult {
 
   // False if a weight or an activation was not finite. Such a genome loses every game.
   bool finite;
+  uint8_t padding[3];  // named, so that no byte that is copied from the GPU is left unset
 };
 
 // One genome's figures for each turn. They count only the guesses that the network chose.
@@ -81,6 +82,7 @@ struct GameRecord {
   int16_t actions[kMaxTurns] = {kNoAction, kNoAction, kNoAction, kNoAction, kNoAction, kNoAction};
   uint8_t patterns[kMaxTurns] = {};
   uint8_t guesses = kLostGame;
+  uint8_t padding = 0;
 };
 
 // Where an evaluation's results go.

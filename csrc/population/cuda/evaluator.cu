@@ -8,8 +8,8 @@ namespace {
 constexpr size_t kBudget = size_t{2} << 30;  // bytes
 constexpr size_t kLargestGridHeight = 65535;
 
-size_t bytes_per_genome(int games, int action_count, bool shares_tail, bool is_plain) {
-  return Workspace::bytes_per_genome(games, is_plain) +
+size_t bytes_per_genome(int games, int levels, int action_count, bool shares_tail, bool is_plain) {
+  return Workspace::bytes_per_genome(games, levels, is_plain) +
          (shares_tail ? 0 : embedding_tiles(action_count) * sizeof(SharedTile));
 }
 
@@ -42,8 +42,9 @@ Evaluator::Evaluator(const PopulationSpec& spec, Slots genomes, int multiprocess
 
 size_t Evaluator::workspace_bytes(int genomes, int games, int action_count, bool shares_tail) {
   // Trees and embeddings share the budget in one evaluation, but each keeps its room for the next.
-  const size_t trees = Workspace::bytes_per_genome(games, false);
-  const size_t embeddings = bytes_per_genome(games, action_count, shares_tail, false) - trees;
+  const size_t trees = Workspace::bytes_per_genome(games, kMaxTurns, false);
+  const size_t embeddings =
+      bytes_per_genome(games, kMaxTurns, action_count, shares_tail, false) - trees;
   return std::min(genomes * trees, kBudget) + std::min(genomes * embeddings, kBudget);
 }
 
@@ -52,9 +53,9 @@ void Evaluator::evaluate(const Evaluation& request, const CourseTable& courses,
   const auto [results, games, by_turn] = outputs;
   aside_.wait();  // it is idle, unless an error ended the last evaluation
   const int total = int(results.size());
-  const int share =
-      genomes_per_pass(total, bytes_per_genome(request.games, request.action_count,
-                                               spec_.shares_tail(), request.is_plain()));
+  const int share = genomes_per_pass(
+      total, bytes_per_genome(request.games, courses.courses().levels(), request.action_count,
+                              spec_.shares_tail(), request.is_plain()));
   for (int first = 0; first < total; first += share) {
     const int count = std::min(share, total - first);
     Pass pass = prepare(request, courses, first, count);

@@ -13,14 +13,14 @@ int most_nodes_above(int depth, int games, bool has_starts) {
 
 }  // namespace
 
-size_t Workspace::bytes_per_genome(int games, bool is_plain) {
+size_t Workspace::bytes_per_genome(int games, int levels, bool is_plain) {
   constexpr size_t kPerNode =
       sizeof(Node) + 2 * sizeof(StoredRow) + sizeof(Choice) + sizeof(Branches);
   constexpr size_t kPerGame =
       sizeof(Game) + kMostMissesInGame * sizeof(Miss) + sizeof(GameRecord) + sizeof(int32_t);
   const size_t for_courses = global_board_slots(games) * (sizeof(uint64_t) + sizeof(uint32_t)) +
                              games * kTurnSlots * sizeof(Guess) + sizeof(TurnFigures);
-  return most_nodes_above(kMaxTurns, games, !is_plain) * kPerNode + games * kPerGame +
+  return most_nodes_above(levels, games, !is_plain) * kPerNode + games * kPerGame +
          kListCount * sizeof(Span) + sizeof(GenomeResult) + (is_plain ? 0 : for_courses);
 }
 
@@ -28,7 +28,8 @@ void Workspace::attach(Pass& pass, const Evaluation& request, bool keeps_records
   const bool has_starts = request.start_width > 0;
   const size_t genomes = pass.genome_count;
   const size_t games = genomes * pass.game_count;
-  const size_t nodes = genomes * most_nodes_above(kMaxTurns, pass.game_count, has_starts);
+  const size_t nodes =
+      genomes * most_nodes_above(pass.courses.levels(), pass.game_count, has_starts);
   for (int depth = 0; depth < kMaxTurns; ++depth) {
     pass.list_starts[depth] =
         pass.genome_count * most_nodes_above(depth, pass.game_count, has_starts);

@@ -7,7 +7,7 @@ namespace neurowordle::cuda {
 // The memory that a pass grows its trees in, sized for the worst case: no two games share a board.
 class Workspace {
  public:
-  static size_t bytes_per_genome(int games, bool is_plain);
+  static size_t bytes_per_genome(int games, int levels, bool is_plain);
 
   // Points the pass's trees and results at enough memory for its genome_count and game_count.
   void attach(Pass& pass, const Evaluation& request, bool keeps_records);
