@@ -118,18 +118,8 @@ Array<float> combine(Population& population, const Integers& slot_array,
   return Array<float>(sums.size(), sums.data());
 }
 
-using Openers = std::vector<std::optional<std::vector<Word>>>;
-
-// Each opener's words, as rows of one width.
-std::pair<std::vector<std::optional<Word>>, int> to_rows(const Openers& openers) {
-  size_t width = 1;
-  for (const auto& opener : openers) width = std::max(width, opener ? opener->size() : 0);
-  std::vector<std::optional<Word>> rows(openers.size() * width);
-  for (size_t i = 0; i < openers.size(); ++i) {
-    if (openers[i]) std::ranges::copy(*openers[i], &rows[i * width]);
-  }
-  return {rows, int(width)};
-}
+// Each opener's words as one of several rows, and the rows' width.
+using Openers = std::pair<std::vector<std::optional<Word>>, int>;
 
 int start_width(const Integers& starts, size_t genomes, size_t games) {
   const auto axes = starts.ndim();
@@ -149,7 +139,7 @@ py::tuple evaluate(Population& population, const Integers& genomes, const Intege
               (answer_array.ndim() == 2 && answer_array.shape(0) == genomes.size()),
           "answers must be [games] or [genomes, games]");
   const size_t games = answer_array.shape(answer_array.ndim() - 1);
-  const auto [openers, opener_width] = to_rows(opener_list);
+  const auto& [openers, opener_width] = opener_list;
   const std::vector<int32_t> starts =
       start_array ? to_indices(*start_array) : std::vector<int32_t>();
   const Evaluation request{

@@ -95,7 +95,7 @@ class Population:
         self,
         genomes: _Integers,
         answers: _Integers,
-        openers: Sequence[Sequence[str] | None],
+        openers: tuple[Sequence[str | None], int],
         action_count: int,
         mask: str,
         shaping: bool,

@@ -21,7 +21,7 @@ __global__ void plant_kernel(const __grid_constant__ Pass pass) {
     pass.span(list, genome.index) = list == 0 ? Span{root, 1} : Span{};
   });
   if (threadIdx.x == 0) {
-    pass.nodes[root] = {};
+    store_whole(Node{}, pass.nodes[root]);  // with its padding, since it is loaded whole
     pass.choices[root] = {};
     pass.results[genome.index] = {};
     pass.results[genome.index].finite = true;

@@ -219,7 +219,7 @@ class Population:
         figures, records, turn_figures = self._native.evaluate(
             np.arange(self.size) if genomes is None else _integers(genomes, "genomes"),
             games,
-            [] if opener is None else _words_of_each(opener),
+            ((), 1) if opener is None else _opener_rows(opener),
             len(self.actions) if action_count is None else action_count,
             mask,
             shaping or by_turn,
@@ -249,10 +249,17 @@ def _columns(records: NDArray[np.void]) -> dict[str, NDArray[Any]]:
     return {name: records[name] for name in records.dtype.names or ()}
 
 
-def _words_of_each(given: str | Sequence[str | None]) -> list[tuple[str, ...] | None]:
-    openers = [given] if isinstance(given, str) else list(given)
-    words = {opener: opener_words(opener) for opener in set(openers) if opener is not None}
-    return [None if opener is None else words[opener] for opener in openers]
+def _opener_rows(given: str | Sequence[str | None]) -> tuple[list[str | None], int]:
+    """The openers' words, each padded with None to one width, and that width."""
+    openers: list[str | None] = [given] if isinstance(given, str) else list(given)
+    rows = {opener: opener_words(opener) for opener in set(openers) if opener is not None}
+    if all(row == (opener,) for opener, row in rows.items()):
+        return openers, 1
+    width = max(map(len, rows.values()))
+    padded = {
+        opener: (*row, *[None] * width)[:width] for opener, row in [*rows.items(), (None, ())]
+    }
+    return [word for opener in openers for word in padded[opener]], width
 
 
 def _limit(turns: int, name: str) -> int:

@@ -94,6 +94,15 @@ def test_a_limit_keeps_the_shaping_of_the_turns_that_are_played(device, evolved)
     assert_allclose(splits, expected, rtol=1e-5)
 
 
+def test_each_genome_may_have_an_opener_of_its_own_length(device, evolved):
+    population, openers = relatives(evolved, device), ["crane,sloth", None, " moist"]
+    together = population.evaluate(answers=[5, 900], opener=openers, keep_games=True)
+    for slot, opener in enumerate(openers):
+        alone = population.evaluate([slot], [5, 900], opener=opener, keep_games=True)
+        assert_equal(asdict(together.part(slot)), asdict(alone))
+    assert_array_equal(together.opener[::2], [evolved.actions.index(w) for w in ("crane", "moist")])
+
+
 def test_results_split_and_join_by_genome(device, random_model):
     population = relatives(random_model, device)
     options = {"opener": "crane,sloth", "depth": 4, "by_turn": True, "keep_games": True}
