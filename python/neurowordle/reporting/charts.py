@@ -34,7 +34,7 @@ class Chart:
     how_to_read: str
     lines: Sequence[Line]
     """The chart is left out unless some run has the figures for the first."""
-    scale: Literal["number", "from zero", "share", "log share"] = "number"
+    scale: Literal["number", "from zero", "share", "small share", "log share"] = "number"
     is_technical: bool = False
     along: str = "generation"
     curves: Sequence[Curve] = ()
@@ -153,7 +153,7 @@ def _results(runs: Sequence[Run], is_single: bool) -> Iterator[Chart]:
         "How many kinds of player has it found?",
         "The share of the map's cells that hold a network.",
         [Line("cells filled", metric("coverage"))],
-        "share",
+        "small share",
     )
 
 

@@ -156,7 +156,7 @@ def test_the_map_of_elites_has_each_cell_in_its_place(page, run_with):
     html = page(folder)
     cells = re.findall(r"grid-area:(\d)/(\d);--size:([\d.]+)", html)
     assert cells == [("1", "1", "1.00"), ("2", "2", "0.75"), ("3", "3", "0.50")]
-    assert "Across: all about opener. Up: all about fit." in text_of(html)
+    assert "Across, “opener”: all about opener. Up, “fit”: all about fit." in text_of(html)
     assert charts_of(html)["How many kinds of player has it found?"]["curves"][0]["y"][-1] == 0.5
 
 

@@ -106,6 +106,24 @@ def test_a_run_shows_its_state(app, root):
     assert wins["curves"][0]["x"] == [1, 2, 3, 4, 5]
 
 
+def test_a_recipe_is_one_run_until_its_last_stage_ends(app, root, tmp_path):
+    (recipe := tmp_path / "two.toml").write_text("[[stage]]\ngenerations = 2\n" * 2)
+
+    def stop_in_the_second(progress):
+        if progress.generation == 3:
+            raise KeyboardInterrupt
+
+    settings = nw.Settings(**SMALL, recipe=recipe)
+    with pytest.raises(KeyboardInterrupt):
+        nw.evolve(root / "recipe", settings, device="cpu", on_progress=stop_in_the_second)
+    assert "runs/recipe Stopped 75%" in app.text("runs")
+    assert "stages" not in app.text("runs")
+    nw.resume(root / "recipe", device="cpu")
+    html = app.html("training", name="runs/recipe")
+    assert "Finished genetic algorithm, stage 2 of 2: 4 generations" in text_of(html)
+    assert charts_of(html)["Is it learning to win?"]["marks"] == [2]
+
+
 def test_watching_changes_no_file_of_a_run(app, root):
     def look(progress):
         if progress.generation:

@@ -157,7 +157,7 @@ class LineChart extends HTMLElement {
     };
     let floor = 0;
     if (scale === "share") y.range = [0, 1];
-    if (scale === "from zero" || scale === "log share") y.range = (_, low, high) => [0, 1.08 * high || 1];
+    else if (scale !== "number") y.range = (_, low, high) => [0, 1.08 * high || 1];
     if (scale === "log share") {
       const keepAll = (_, ticks) => ticks;
       const [first, last] = extent(curves.flatMap((curve) => curve.x));

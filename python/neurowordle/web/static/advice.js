@@ -65,7 +65,7 @@ async function advise(text) {
   result.removeAttribute("aria-busy");
   if (part) morph(result, part.html);
   const read = part && document.getElementById("read")?.dataset;
-  message.textContent = read?.message ?? "";
+  message.textContent = read?.message ?? (part ? "Something on the board is amiss." : "");
   if (read && read.board !== boardText()) {
     adopt(read);
     drawBoard();
