@@ -207,7 +207,7 @@ def test_advice_on_a_board(visit, expect):
         inspect(page)
 
         page.keyboard.type("3")
-        expect(page.get_by_role("alert").first).to_contain_text("disagree")
+        expect(page.locator("#result").get_by_role("alert")).to_contain_text("disagree")
         page.get_by_role("button", name="Undo a row").click()
         shows("crane:bbggb")
 
