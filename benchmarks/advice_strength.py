@@ -19,7 +19,7 @@ from neurowordle import load_answers
 from neurowordle.assistant.advice import advise
 from neurowordle.assistant.prior import Prior, load_prior
 from neurowordle.game.board import Board, buckets_of
-from neurowordle.game.prior import weights_from_lists
+from neurowordle.game.prior import today_weights, weights_from_lists
 
 LOST = 7
 
@@ -39,7 +39,8 @@ def games_after(
 
 def print_row(name: str, answers: Sequence[str], lengths: Mapping[str, int]) -> None:
     games = [lengths[answer] for answer in answers]
-    lost = [answer.upper() for answer in answers if lengths[answer] == LOST]
+    likeliest_first = sorted(answers, key=today_weights().__getitem__, reverse=True)
+    lost = [answer.upper() for answer in likeliest_first if lengths[answer] == LOST]
     error = stdev(games) / len(games) ** 0.5
     figures = f"{len(games):,} | {len(games) - len(lost):,} | {fmean(games):.4f} | {error:.3f}"
     print(f"| {name} | {figures} | {' '.join(lost[:8])} |", flush=True)
@@ -61,7 +62,11 @@ def main() -> None:
     print(
         f"Opener {opener.upper()}, {'hard' if options.hard else 'normal'} mode. A loss counts 7.\n"
     )
-    print("| Answers | Games | Won | Mean guesses | Standard error | Lost |\n" + "|---" * 6 + "|")
+    print(
+        "| Answers | Games | Won | Mean guesses | Standard error | Likeliest lost |\n"
+        + "|---" * 6
+        + "|"
+    )
 
     answers = prior.game.answers if options.every_word else (*original, *later)
     lengths = dict(games_after(opener, (), answers, prior, options.seconds))

@@ -1,11 +1,13 @@
 """Times `suggest`, `review` and `report` as a user meets them: the whole process, each case once.
 
-python scripts/time_assistant.py
+python scripts/time_assistant.py [GAMES]
+
+CPU seconds count every thread. They mean more than the clock does on a busy machine.
 """
 
 import json
+import os
 import random
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -13,6 +15,7 @@ import time
 from collections.abc import Iterable, Iterator
 from itertools import islice, product
 from pathlib import Path
+from statistics import median
 from string import ascii_lowercase
 
 import neurowordle as nw
@@ -20,7 +23,7 @@ from neurowordle.rules import hard_mode_guesses
 
 ANSWERS, GUESSES = nw.load_answers(), nw.load_guesses("nyt")
 WEAK_OPENERS = ("qajaq", "xylyl", "fuzzy", "immix", "jujus", "mamma", "oxbow", "kayak", "queue")
-GAMES = 40
+GAMES = int(sys.argv[1]) if sys.argv[1:] else 40
 GENERATIONS = 100_000
 REFUSED = 2
 
@@ -64,21 +67,26 @@ def write_long_run(folder: Path) -> None:
             print(json.dumps(report), file=file)
 
 
+def children_cpu_seconds() -> float:
+    return os.times().children_user + os.times().children_system
+
+
 def show(label: str, command: str, cases: Iterable[str], status: int = 0) -> None:
-    seconds = []
+    seconds, cpu_seconds = [], []
     for case in cases:
-        start = time.perf_counter()
+        start, cpu_before = time.perf_counter(), children_cpu_seconds()
         arguments = [sys.executable, "-m", "neurowordle", command, *case.split()]
         process = subprocess.run(arguments, capture_output=True, text=True)
         seconds.append(time.perf_counter() - start)
+        cpu_seconds.append(children_cpu_seconds() - cpu_before)
         if process.returncode != status:
             sys.exit(f"{command} {case}: {process.stderr}")
-    figures = f"{len(seconds)} | {statistics.median(seconds):.2f} | {max(seconds):.2f}"
-    print(f"| `{command}`, {label} | {figures} |", flush=True)
+    figures = (f"{pick(times):.2f}" for times in (seconds, cpu_seconds) for pick in (median, max))
+    print(f"| `{command}`, {label} | {len(seconds)} | {' | '.join(figures)} |", flush=True)
 
 
 def main(folder: Path) -> None:
-    print("| | Cases | Median seconds | Slowest |\n|---|---|---|---|")
+    print("| | Cases | Median seconds | Slowest | Median CPU seconds | Most |\n" + "|---" * 6 + "|")
     show("the empty board", "suggest", ["", "--hard"] * 3)
     show("1 to 5 rows", "suggest", [*boards(False), *boards(True)])
     players = ("evolved", "minimax", "letters", "weighted", "buckets", "entropy")

@@ -16,6 +16,7 @@ from neurowordle.system.formatting import percent
 DEFAULT_SECONDS = 0.2
 WORK_IN_SECOND = 2e9  # about what two cores do
 MOST_WORK = 2**56
+APPRAISALS_IN_BUDGET = 3  # given guesses need less work than finding the best one
 MOST_TOP = 1000  # each guess is played out on every possible answer
 WORDS_NAMED = 3
 
@@ -76,7 +77,7 @@ class Appraiser:
     def appraise(self, words: Sequence[str]) -> list[Suggestion]:
         """These legal guesses, in their own order."""
         if others := [word for word in words if word not in self._stored]:
-            self._search.appraise(others, self.budget)
+            self._search.appraise(others, self.budget // APPRAISALS_IN_BUDGET)
             self._collect()
         return [self._suggestion(word) for word in words]
 

@@ -4,6 +4,7 @@ A move is graded on the board before it, by the search that `suggest` runs. The 
 in that, so there is no hindsight.
 """
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
@@ -226,7 +227,7 @@ def _luckier_than(guess: str, tiles: str, before: Outlook) -> float:
     buckets = buckets_of(guess, before.weights)
     weights = {key: sum(map(before.weights.__getitem__, words)) for key, words in buckets.items()}
     left = {key: weight * (buckets[key] != [guess]) for key, weight in weights.items()}
-    actual = left.get(tiles, 0)
+    actual = left.get(tiles, math.inf)  # nothing is worse than tiles that no listed word gives
     worse = sum(weight for key, weight in weights.items() if left[key] > actual)
     alike = sum(weight for key, weight in weights.items() if left[key] == actual)
     return (worse + alike / 2) / before.total_weight

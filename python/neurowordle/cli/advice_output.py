@@ -40,7 +40,7 @@ def print_advice(advice: Advice, as_json: bool) -> None:
         stdout.print("No listed answer fits, so the search is widened to all legal words.")
     words = _count(len(advice.likely), "listed word" if advice.unlisted else "word")
     stdout.print(f"{words} and {_count(advice.turns_left, 'turn')} left", style="bold")
-    if advice.board:
+    if advice.board or len(advice.likely) <= MOST_FIT_FOR_NAMING:
         print_likely(advice, stdout, WORDS_SHOWN)
     for slip in advice.slips[:1]:
         stdout.print(f"Only rare words fit, so check the tiles. {slip}.", style="yellow")
@@ -88,7 +88,7 @@ def print_likely(advice: Advice, console: Console, limit: int | None = None) -> 
         console.print("  " + line.rstrip())
     if rest:
         console.print(f"  and {len(rest):,} more, {percent(sum(c for _, c in rest))} together")
-    if advice.unlisted:
+    if advice.unlisted and advice.board:
         named = advice.unlisted[: limit and UNLISTED_SHOWN]
         more = len(advice.unlisted) - len(named)
         others = capitals(" ".join(named)) + f" and {more:,} more" * (more > 0)

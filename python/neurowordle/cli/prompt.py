@@ -15,7 +15,7 @@ def ask(prompt: str) -> str | None:
             with forgiving():
                 if line := stderr.input(f"{prompt}> ").strip().lower():
                     return None if line in ("q", "quit", "exit") else line
-        except EOFError:
+        except (EOFError, OSError):  # nohup leaves it open, but not for reading
             note("")
             break
     return None

@@ -156,11 +156,12 @@ def test_the_likely_words_are_those_that_would_have_given_these_tiles(answer, mo
     def fitting(words):
         return [word for word in words if all(tiles_for(g, word) == tiles for g, tiles in board)]
 
-    advice, listed = read(board), fitting(ANSWERS)
-    assert list(advice.candidates) == (listed or fitting(GUESSES))
+    advice, legal = read(board), fitting(GUESSES)
+    listed = sorted({*legal} & {*ANSWERS})
+    assert list(advice.candidates) == (listed or legal)
     assert advice.widened == (not listed)
     chances = dict(advice.likely)
-    assert sorted(chances) == fitting(GUESSES)
+    assert sorted(chances) == legal
     assert chances[answer] > 0
     assert sum(chances.values()) == pytest.approx(1)
     assert list(chances.values()) == sorted(chances.values(), reverse=True)

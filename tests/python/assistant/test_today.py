@@ -5,11 +5,14 @@ import json
 import pytest
 
 import neurowordle as nw
+from advice_strength import games_after
 from neurowordle.assistant.openings import stored_openers
 from neurowordle.assistant.prior import load_prior
 from neurowordle.game.prior import today_weights, weights_from_lists
+from oracle import tiles_for
 
 WEIGHTS = today_weights()
+GREEDY_PLAY_EXCESS = 0.03  # guesses; the manual states it
 TIMID_OR_TIZZY = ("salet:bbbby", "north:bbbyb")
 
 
@@ -78,10 +81,22 @@ def test_a_stored_cost_is_near_what_a_quick_search_finds(monkeypatch):
     stored = nw.suggest(top=1).suggestions[0]
     monkeypatch.setattr("neurowordle.assistant.openings.OPENING_SECONDS", 0)
     quick = nw.suggest((), lambda board, remaining: stored.word).suggestions[0]
-    assert 0 < abs(quick.expected_guesses - stored.expected_guesses) < 0.02
+    assert 0 < quick.expected_guesses - stored.expected_guesses < GREEDY_PLAY_EXCESS
 
 
 def test_a_shorter_list_of_guesses_shortens_the_prior():
     advice = nw.suggest("crane:bbybg", guesses="original", seconds=1e-9)
     assert {word for word, _ in advice.likely} <= set(nw.load_guesses("original"))
     assert not stored_openers(load_prior(guesses="original").on(()), seconds=1)
+
+
+def test_the_benchmark_plays_each_game_as_suggest_does():
+    answers = ["timid", "tizzy", "tumid", "typic"]
+    start = (("salet", "bbbby"),)
+    lengths = dict(games_after("north", start, answers, load_prior(), None))
+    for answer in answers:
+        board = [*start, ("north", "bbbyb")]
+        while board[-1][0] != answer:
+            guess = nw.suggest(board).suggestions[0].word
+            board.append((guess, tiles_for(guess, answer)))
+        assert lengths[answer] == len(board)

@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -17,8 +18,10 @@ WORDS = ["batch", "catch", "hatch", "crane", "moist", "lumpy", "tenet"]
 
 
 def test_assist_ends_quietly_with_no_input_at_all(cli, monkeypatch):
-    monkeypatch.setattr("sys.stdin", None)
-    assert cli("assist", "--player", "buckets").status == 0
+    with Path(os.devnull).open("w") as unreadable:
+        for stream in (None, unreadable):
+            monkeypatch.setattr("sys.stdin", stream)
+            assert cli("assist", "catch:bgggg").status == 0
 
 
 @pytest.fixture
