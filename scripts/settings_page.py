@@ -37,7 +37,7 @@ the number of answers, and never the threads, the clock or free memory.
 def table(title: str, settings: Mapping[str, Declaration]) -> str:
     lines = [f"\n## {title}\n", "| Setting | Values | Default | Meaning |", "|---|---|---|---|"]
     for name, declared in settings.items():
-        need = declared.requires or declared.needs
+        need = declared.refused_without or declared.idle_without
         meaning = [f"Only for {declared.scope}." * bool(declared.scope), declared.help]
         meaning += [f"It needs {need.what}."] if need else []
         cells = [f"`{name}`", f"`{declared.values}`", declared.shown_default, " ".join(meaning)]

@@ -42,6 +42,8 @@ TAIL_TENSOR = "embedding.tail"
 LAYER_SCALES = tuple((2 / fan_in) ** 0.5 for fan_in in (10, 128, 128, 256, 128))
 TAIL_SCALE = 0.5
 SEGMENT_SCALES = np.array([*LAYER_SCALES, TAIL_SCALE])
+SEGMENT_STARTS = (*(layer.offset for layer in LAYERS), NETWORK_SIZE)
+"""Where each layer begins, and then the tail."""
 
 
 @checked
@@ -59,6 +61,11 @@ def tensor_views(genome: Halves) -> dict[str, Halves]:
         views[f"{name}.bias"] = matrix[-1]
     views[TAIL_TENSOR] = genome[NETWORK_SIZE:].reshape(-1, TAIL_SIZE)
     return views
+
+
+def scales_of(genes: NDArray[np.int64]) -> NDArray[np.float64]:
+    """For the genes at these places in a genome."""
+    return SEGMENT_SCALES.take(np.searchsorted(SEGMENT_STARTS, genes, "right") - 1)
 
 
 def segment_sigmas(sigma: float, tail_sigma: float = 0.0) -> NDArray[np.float32]:

@@ -12,7 +12,7 @@ from neurowordle.cli.progress import shown_run
 from neurowordle.cli.setting_flags import given_by_flags
 from neurowordle.evolution.launch import read_config
 from neurowordle.runs import launch
-from neurowordle.runs.config import Given, Kind, overridden, with_hard_as_mask
+from neurowordle.runs.config import Given, Kind, overridden
 from neurowordle.runs.folder import RunFolder
 from neurowordle.runs.loop import Progress
 from neurowordle.runs.methods import Machines, method_for
@@ -96,9 +96,9 @@ def _require_kind(folder: RunFolder, kind: Kind) -> None:
 
 def _merged(kind: Kind, config: Path | None, flags: dict[str, Any]) -> Given:
     stored = read_config(config, kind, others=("hard", "device", "threads")) if config else {}
-    if type(stored.get("hard", False)) is not bool or type(stored.get("threads", 1)) is not int:
-        raise InputError(f"{config}: hard must be true or false, and threads a whole number")
-    return with_hard_as_mask(overridden(kind, stored, given_by_flags(kind, flags)))
+    if type(stored.get("threads", 1)) is not int:
+        raise InputError(f"{config}: threads must be a whole number")
+    return overridden(kind, stored, given_by_flags(kind, flags))
 
 
 def _print_best(progress: Progress, as_json: bool) -> None:

@@ -13,7 +13,7 @@ from neurowordle.sweeps.running import REPORT, SUMMARY
 from neurowordle.system.formatting import percent
 from neurowordle.system.user_code import running_own_code
 
-SOME_FAILED = 1
+ALL_FAILED = 1
 
 
 def sweep_command(
@@ -70,7 +70,7 @@ def sweep_command(
         print_json([row.as_json() for row in rows])
     else:
         _print_table(rows)
-    raise Exit(0 if any(row.runs for row in rows) else SOME_FAILED)
+    raise Exit(0 if any(row.runs for row in rows) else ALL_FAILED)
 
 
 def _print_table(rows: list[SweepRow]) -> None:
@@ -83,7 +83,6 @@ def _print_table(rows: list[SweepRow]) -> None:
         "Mean guesses": [_number(row.mean_guesses, ".3f") for row in rows],
         "Held-out wins": [_share(row.held_out_win_share) for row in rows],
         "Forced-opener wins": [_share(row.forced_win_share) for row in rows],
-        "Best fitness": [_number(row.best_fitness, ".4g") for row in rows],
     }
     filled = [[title, *cells] for title, cells in columns.items() if any(cells)]
     widths = [max(map(len, column)) for column in filled]

@@ -13,6 +13,7 @@ from neurowordle.network.starts import Starts
 from neurowordle.runs.random_starts import RandomStarts
 from neurowordle.runs.randomness import Dice, Purpose, Random, generator
 from neurowordle.runs.task import Task
+from neurowordle.system.errors import InputError
 from neurowordle.system.user_code import OwnCode
 
 MEMORY = 0.5  # the share of an answer's difficulty that outlasts a check
@@ -71,6 +72,10 @@ class Batches:
         elif self._own_starts:
             words = [self.task.answers[answer] for answer in answers]
             starts = self._own_starts(words, self.task.actions[:actions], random)
+            if starts is None:
+                raise InputError(
+                    f"the starts {self._own_starts.name} must return a board for each game"
+                )
         return Batch(answers, starts, actions)
 
 

@@ -11,7 +11,7 @@ from neurowordle._native import MAX_TURNS
 from neurowordle.evolution.algorithm import Fitness, Slots
 from neurowordle.evolution.batches import Batch, Batches
 from neurowordle.evolution.grader import Grader
-from neurowordle.genome import LAYER_SCALES, LAYERS, NETWORK_SIZE
+from neurowordle.genome import NETWORK_SIZE, scales_of
 from neurowordle.network.model import Model
 from neurowordle.network.population import Population
 from neurowordle.network.results import Results
@@ -21,9 +21,7 @@ from neurowordle.runs.records import BEST, MOST_WINS, Best, Records
 
 # A few thousand genes measure a distance as well as all of them do.
 SAMPLED_GENES = np.arange(0, NETWORK_SIZE, 37)
-SAMPLED_SCALES = np.take(
-    LAYER_SCALES, np.searchsorted([layer.offset for layer in LAYERS], SAMPLED_GENES, "right") - 1
-)
+SAMPLED_SCALES = scales_of(SAMPLED_GENES)
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from neurowordle.evolution.selection import (
     truncation,
 )
 from neurowordle.evolution.settings import ResolvedSettings
-from neurowordle.genome import LAYERS, NETWORK_SIZE, Halves
+from neurowordle.genome import SEGMENT_STARTS, Halves
 from neurowordle.network.population import Population
 from neurowordle.runs.randomness import Dice, Purpose
 from neurowordle.system.formats import Tensors
@@ -165,8 +165,7 @@ class GeneticAlgorithm:
     def _draw_founders(self, ancestor: Halves, count: int) -> None:
         """Fills the first slots with random genomes, with the ancestor's spread in each part."""
         self.population.write([count], ancestor[None])
-        starts = [*(layer.offset for layer in LAYERS[1:]), NETWORK_SIZE]
-        parts = np.split(ancestor.astype(np.float64), starts)
+        parts = np.split(ancestor.astype(np.float64), SEGMENT_STARTS[1:])
         self.population.breed(
             np.arange(count),
             np.full((count, 1), count),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from neurowordle.genome import LAYERS, NETWORK_SIZE, SEGMENT_SCALES, Halves
+from neurowordle.genome import LAYERS, NETWORK_SIZE, Halves, scales_of
 from neurowordle.network.gpu_arrays import gpu_interface
 from neurowordle.network.population import Population
 from neurowordle.runs.values import Choice, Several
@@ -38,9 +38,7 @@ class GeneSubset:
         self.has_tail = bool(self._genes[-1] >= NETWORK_SIZE)
         self.start: NDArray[np.float32] = genome[self._genes].astype(np.float32)
         """Where the search begins."""
-        ends = [*(layer.offset for layer in LAYERS[1:]), NETWORK_SIZE]
-        segments = np.searchsorted(ends, self._genes, "right")
-        self.scales: NDArray[np.float32] = SEGMENT_SCALES[segments].astype(np.float32)
+        self.scales = scales_of(self._genes).astype(np.float32)
         """Each gene's typical size. Mutations of 0.05 to 0.3 times this suit the network."""
 
     def genomes(self, rows: ArrayLike, size: int | None = None) -> Halves:

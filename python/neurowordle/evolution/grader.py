@@ -14,7 +14,7 @@ from neurowordle.evolution.settings import ResolvedSettings
 from neurowordle.network.population import Population
 from neurowordle.network.results import Results
 from neurowordle.runs import schedules
-from neurowordle.system.errors import InputError
+from neurowordle.system.errors import InputError, warn
 from neurowordle.system.user_code import OwnCode, UserCode
 
 
@@ -24,6 +24,7 @@ class Grader:
         source = settings.fitness
         source = OTHER_FITNESSES.get(source, source) if isinstance(source, str) else source
         self._fitness = None if source is None else OwnCode(source, "fitness")
+        self._has_warned = False
         axes = settings.behaviours if settings.algorithm == "map-elites" else ()
         self._behaviours = [_behaviour(source) for source in axes]
         self._starts = None if settings.starts is None else OwnCode(settings.starts, "starts")
@@ -57,7 +58,11 @@ class Grader:
         if self._fitness is None:
             weight = schedules.linear(settings.shaping_start, settings.shaping_end, progress)
             return graded(results, weight, settings.opener_weight, settings.split_weights)
-        return ranked(_numbers_from(self._fitness, results), results.finite)
+        numbers = _numbers_from(self._fitness, results)
+        if not self._has_warned and not np.isfinite(numbers).any():
+            self._has_warned = True
+            warn(f"the fitness {self._fitness.name} gave no genome a finite number")
+        return ranked(numbers, results.finite)
 
     def traits(self, results: Results | None) -> NDArray[np.float64] | None:
         if not self._behaviours:

@@ -37,7 +37,7 @@ def evolve(
 
     Whatever ends the run, it writes a checkpoint first. A signal such as Ctrl-C acts after that.
     """
-    given = settings._changed() if settings else {}
+    given = settings._given() if settings else {}
     return launch.start(
         out, Settings, given, Machines(as_device(device), ray, workers), on_progress
     )
@@ -65,8 +65,8 @@ def _learning(settings: ResolvedSettings, start: Start, machines: Machines) -> I
         yield trainer
     if trainer.race.is_undecided:
         warn(
-            f"the run ended after {trainer.generation:,} generations, before its race was decided, "
-            "so no island took over; give it a larger budget, or use race_until"
+            f"the run ended with generation {trainer.generation:,}, before its race was decided, "
+            "so no island took over; give it a larger budget, or a shorter race"
         )
 
 

@@ -1,15 +1,15 @@
 """A user's own algorithm, which sees genomes as rows of numbers, as an algorithm of a run.
 
-`make(start, scales, settings)` returns an `Optimiser`. Without `save` and `restore`, a checkpoint
-holds every generation's fitness, and a new optimiser is told them all again.
+`make(start, scales, settings)` returns an optimiser, with the methods that docs/research.md lists.
+Without `save` and `restore`, a checkpoint holds every generation's fitness, and a new optimiser is
+told them all again.
 """
 
 import zlib
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from neurowordle.evolution.algorithm import Fitness, Grades, Room, Slots, mean_of
 from neurowordle.evolution.gene_subset import GeneSubset
@@ -23,16 +23,6 @@ from neurowordle.system.user_code import OwnCode
 CENTRE = 0  # its slot; the children have the others
 ROOM = Room(slots=1, saved=2)
 OWN = "own."  # before the names of the optimiser's tensors
-
-
-class Optimiser(Protocol):
-    """It may also have `centre()`, its estimate so far, and `save()` with `restore(arrays)`."""
-
-    def ask(self, progress: float) -> ArrayLike:
-        """[population, genes]"""
-
-    def tell(self, fitness: Fitness) -> object:
-        """One finite number for each row. Lower is better."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +48,7 @@ class OutsideAlgorithm:
             )
             _require_methods(self._optimiser)
             self._saves_itself = hasattr(self._optimiser, "save")
-            self._saved: dict[str, Any] = self._optimiser.save() if self._saves_itself else {}
+            self._saved: dict[str, Any] = self._own_state() if self._saves_itself else {}
         self._history: list[Fitness] = []
         """For each generation, the progress and then the fitness."""
         self._checksum = 0
@@ -75,7 +65,7 @@ class OutsideAlgorithm:
         with self._code.blamed():
             self._optimiser.tell(fitness.copy())
             if self._saves_itself:  # now, since the run may end between the next ask and tell
-                self._saved = self._optimiser.save()
+                self._saved = self._own_state()
         if not self._saves_itself:
             self._history.append(np.append(progress, fitness))
             self._checksum = self._last_child_checksum()
@@ -119,6 +109,11 @@ class OutsideAlgorithm:
         self.population.write([CENTRE], tensors["centre"][None])
         return State(generation)
 
+    def _own_state(self) -> dict[str, Any]:
+        """NumPy's arrays are copied, since `ask` may change them in place."""
+        saved = self._optimiser.save()
+        return {name: a.copy() if isinstance(a, np.ndarray) else a for name, a in saved.items()}
+
     def _replay(self, history: Fitness, checksum: int) -> None:
         for generation, row in enumerate(history, start=1):
             genomes = self._optimiser.ask(float(row[0]))
@@ -147,7 +142,7 @@ def _require_methods(optimiser: object) -> None:
 def _finite(fitness: Fitness) -> Fitness:
     """A genome that is not finite gets a little worse than the worst of the others."""
     is_finite = fitness < np.inf
-    return np.where(is_finite, fitness, fitness[is_finite].max(initial=0) + 1)
+    return np.where(is_finite, fitness, fitness[is_finite].max() + 1 if is_finite.any() else 0)
 
 
 def _storable(name: str, value: object) -> Any:

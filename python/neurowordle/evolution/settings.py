@@ -71,8 +71,8 @@ class Settings(RunSettings[Gap]):
     curriculum_until: float = setting(
         0.5,
         SHARE,
-        "The share of the budget by which they have grown to all.",
-        needs=Need("a curriculum", lambda s: s.curriculum),
+        "The share of the budget by which a curriculum has grown to all the words.",
+        idle_without=Need("a curriculum", lambda s: s.curriculum),
     )
     forced_openers: float = setting(
         0.0,
@@ -83,9 +83,9 @@ class Settings(RunSettings[Gap]):
     forced_rows: tuple[int, ...] = setting(
         (1,),
         Several(Number(1, MAX_TURNS - 1), "numbers"),
-        "How many rows such a game starts with. Each game draws one of these numbers.",
-        needs=FORCED_OPENERS,
-        requires=Need(
+        "How many random rows a forced game starts with. Each game draws one of these numbers.",
+        idle_without=FORCED_OPENERS,
+        refused_without=Need(
             "the repeat mask, since random guesses would break hard mode",
             lambda s: s.mask == "repeat",
         ),
@@ -93,8 +93,8 @@ class Settings(RunSettings[Gap]):
     forced_variety: int = setting(
         1,
         Number(1, 4096),
-        "How many different sequences of random actions those games share in a generation.",
-        needs=FORCED_OPENERS,
+        "How many different sequences of random actions the forced games share in a generation.",
+        idle_without=FORCED_OPENERS,
     )
     starts: UserCode | None = setting(
         None, Code(), "Your own function that gives each game its start board.", rivals="start"
@@ -107,22 +107,37 @@ class Settings(RunSettings[Gap]):
     # How those games are graded.
     fitness: UserCode | None = setting(
         None,
-        Code(OTHER_FITNESSES),
-        "In place of the graded one: a function from Results to a number for each genome.",
+        Code(("graded", *OTHER_FITNESSES), unset="graded"),
+        "`graded` by default. Your own is a function from Results to a number for each genome.",
     )
-    by_turn: bool = setting(False, Switch(), "Give it the figures by turn too.", needs=OWN_FITNESS)
-    keep_games: bool = setting(False, Switch(), "Give it every move too.", needs=OWN_FITNESS)
+    by_turn: bool = setting(
+        False,
+        Switch(),
+        "Give your fitness the figures by turn.",
+        changes_no_result=True,
+        idle_without=OWN_FITNESS,
+    )
+    keep_games: bool = setting(
+        False,
+        Switch(),
+        "Give your fitness every move.",
+        changes_no_result=True,
+        idle_without=OWN_FITNESS,
+    )
     shaping_start: float | Gap = setting(
-        ByJob(1.0), WEIGHT, "The weight of the shaping at first.", needs=GRADED_FITNESS
+        ByJob(1.0), WEIGHT, "The weight of the shaping at first.", idle_without=GRADED_FITNESS
     )
     shaping_end: float = setting(
-        0.3, WEIGHT, "Its weight in the end, which it reaches linearly.", needs=GRADED_FITNESS
+        0.3,
+        WEIGHT,
+        "The weight of the shaping in the end. It changes linearly.",
+        idle_without=GRADED_FITNESS,
     )
     opener_weight: float = setting(
         2.0,
         WEIGHT,
         "In the shaping, the weight of how well the opener splits the answers.",
-        needs=Need(
+        idle_without=Need(
             "the graded fitness's shaping, and an opener that the network chooses",
             lambda s: s._has_shaping() and not s.opener and s.forced_openers < 1,
         ),
@@ -131,7 +146,7 @@ class Settings(RunSettings[Gap]):
         ByJob(NO_SPLITS, gpu=(70.0, 5.0, 10.0, 10.0), es_gpu=NO_SPLITS),
         SPLIT_WEIGHTS,
         "In the shaping, the weights of how well guesses 2 to 5 split the batch.",
-        needs=Need(SHAPING.what, lambda s: s._has_shaping() or not any(s.split_weights)),
+        idle_without=Need(SHAPING.what, lambda s: s._has_shaping() or not any(s.split_weights)),
         formerly=NO_SPLITS,
     )
 
@@ -144,7 +159,7 @@ class Settings(RunSettings[Gap]):
     sigma_end: float | Gap = setting(
         ByJob(0.04, es=0.08, gpu=0.05, es_gpu=0.08),
         SIGMA,
-        "Its value in the end, which it reaches geometrically.",
+        "The mutation strength in the end. It changes geometrically.",
     )
     layer_sigmas: tuple[float, ...] = setting(
         (1.0,) * len(LAYERS),
@@ -169,7 +184,7 @@ class Settings(RunSettings[Gap]):
         SHARE,
         "The chance that a word's row of the tail mutates.",
         only_for=BREEDING,
-        requires=Need("a tail_sigma above 0", lambda s: s.tail_sigma),
+        refused_without=Need("a tail_sigma above 0", lambda s: s.tail_sigma),
     )
     weight_share: float = setting(
         1.0, Number(1e-6, 1.0), "The chance that a single weight mutates.", only_for=BREEDING
@@ -208,13 +223,13 @@ class Settings(RunSettings[Gap]):
         Switch(),
         "Start with unrelated random genomes, and not with one ancestor.",
         only_for=GA,
-        requires=Need("a start from random weights", lambda s: s.start_from is None),
+        refused_without=Need("a start from random weights", lambda s: s.start_from is None),
     )
     crossover: CrossoverName = setting(
         "blend", Choice(get_args(CrossoverName)), "How parents mix.", only_for=BREEDING
     )
     parents_per_child: int = setting(
-        4, Number(1, 1024), "How many parents mix.", only_for=BREEDING, needs=CROSSOVER
+        4, Number(1, 1024), "How many parents mix.", only_for=BREEDING, idle_without=CROSSOVER
     )
     elites: int = setting(
         0, Number(0), "The best so many of each island play again unchanged.", only_for=GA
@@ -230,14 +245,14 @@ class Settings(RunSettings[Gap]):
         Number(0),
         "The best so many of each island take the place of as many children on the next.",
         only_for=GA,
-        requires=SEVERAL_ISLANDS,
+        refused_without=SEVERAL_ISLANDS,
     )
     migrate_every: int = setting(
         50,
         Number(1),
-        "Generations between those moves.",
+        "Generations between migrations.",
         only_for=GA,
-        needs=Need("migrants", lambda s: s.migrants),
+        idle_without=Need("migrants", lambda s: s.migrants),
     )
     openers: tuple[str, ...] = setting(
         (),
@@ -251,15 +266,15 @@ class Settings(RunSettings[Gap]):
         Number(0.0, 0.99),
         "At this share of the budget, the island with the fittest centre takes over the others.",
         only_for=GA,
-        requires=SEVERAL_ISLANDS,
+        refused_without=SEVERAL_ISLANDS,
         rivals="race",
     )
     race_for: int | None = setting(
         None,
         Number(1),
-        "Or it does so after this many generations.",
+        "After so many generations, the island with the fittest centre takes over the others.",
         only_for=GA,
-        requires=SEVERAL_ISLANDS,
+        refused_without=SEVERAL_ISLANDS,
         rivals="race",
     )
 
@@ -277,7 +292,10 @@ class Settings(RunSettings[Gap]):
         only_for=ES,
     )
     betas: tuple[float, ...] = setting(
-        (0.5, 0.99), Several(Number(0.0, 0.99999), "numbers", 2), "AdamW's two.", only_for=ES
+        (0.5, 0.99),
+        Several(Number(0.0, 0.99999), "numbers", 2),
+        "How slowly AdamW forgets the gradient and its square.",
+        only_for=ES,
     )
 
     # MAP-Elites, and a user's own algorithm.
@@ -302,7 +320,7 @@ class Settings(RunSettings[Gap]):
     genes: tuple[str, ...] = setting(
         ("network",),
         GENES,
-        "The parts of the genome that it searches. The others stay as they start.",
+        "The parts of the genome to search. The others stay as they start.",
         only_for={"algorithm": (OWN_ALGORITHM,)},
     )
 
@@ -349,7 +367,9 @@ class Settings(RunSettings[Gap]):
         return self.fitness is None and bool(self.shaping_start or self.shaping_end)
 
     def _has_own_grading(self) -> bool:
-        return self.fitness is not None or any(b not in BEHAVIOURS for b in self.behaviours)
+        return self.fitness not in (None, *OTHER_FITNESSES) or any(
+            b not in BEHAVIOURS for b in self.behaviours
+        )
 
     def _plays_whole_games(self) -> bool:
         """From the empty board or the forced opener, to their end."""

@@ -29,8 +29,6 @@ from neurowordle.system.device import Device, DeviceChoice, as_device
 from neurowordle.system.errors import InputError
 from neurowordle.system.formats import Tensors
 
-WHOLE = slice(None)
-
 
 class Trainer:
     """A generation is `ask`, `play` and `tell`. Make one with `Trainer.create`."""
@@ -67,6 +65,8 @@ class Trainer:
         """Of the latest generation that was told."""
         self._results: Results | None = None
         self._games_told = 0
+        self._unchecked: Halves | None = None
+        """The best child, if a check of it has failed."""
 
     @classmethod
     def create(
@@ -105,15 +105,24 @@ class Trainer:
         """Makes a generation, and returns its slots. The schedules follow `progress`, 0 to 1."""
         if not isinstance(progress, Real) or not 0 <= float(progress) <= 1:
             raise InputError(f"progress must be from 0 to 1, not {progress!r}")
-        self.progress, self._results = progress, None
+        self.progress, self._results, self._unchecked = progress, None, None
         self.children = self.algorithm.ask(self.state, progress)
         return self.children
 
-    def play(self, *, shaping: bool = True, keep_games: bool = False) -> Results:
-        """The generation plays its batch of answers."""
-        keep_games = keep_games or self.settings.keep_games
-        self._results = self._play(WHOLE, shaping=shaping, keep_games=keep_games)
-        return self._results
+    def play(
+        self, *, shaping: bool = True, keep_games: bool = False, part: slice | None = None
+    ) -> Results:
+        """The generation plays its batch. A `part` of it plays just as it would among the rest."""
+        children, rows = self._asked(), part or slice(None)
+        batch = self.batches.draw(self.generation, self.progress, len(children))
+        if batch.answers.ndim > 1:
+            batch = batch._replace(answers=batch.answers[rows])
+        openers = self.race.forced_on(len(children))
+        options = {"shaping": shaping, "keep_games": keep_games or self.settings.keep_games}
+        results = self.grader.play(children[rows], batch, openers and openers[rows], **options)
+        self.games += len(results.wins) * batch.answers.shape[-1]
+        self._results = None if part else results
+        return results
 
     def tell(self, fitness: ArrayLike) -> None:
         """Lower is better. A fitness or a genome that is not finite ranks last."""
@@ -131,13 +140,9 @@ class Trainer:
     def step(self, progress: float) -> Fitness:
         """One generation with the settings' fitness, which it returns."""
         self.ask(progress)
-        grades = self.grade()
+        grades = self.grader.grades(self.play(), progress)
         self.advance(grades)
         return grades.fitness
-
-    def grade(self, part: slice = WHOLE) -> Grades:
-        """Some of the generation's genomes play, just as they would among all, and are graded."""
-        return self.grader.grades(self._play(part), self.progress)
 
     def advance(self, grades: Grades) -> None:
         """Ends the generation with the grades of all its genomes."""
@@ -149,19 +154,25 @@ class Trainer:
             raise
         self.children, self.grades, self._games_told = None, grades, self.games
         self.can_save = True
-        if self.race.is_due(self.generation, self.progress):
-            assert isinstance(self.algorithm, GeneticAlgorithm)
-            winner = self.check().leading
-            self.state = self.algorithm.take_over(self.state, winner)
-            self.race.decide(winner)
+        self._end_race_if_due()
 
     def check(self) -> Check:
         """Plays the leaders on every answer, keeps a new `best`, and notes the hard answers."""
         if self.children is not None:
             raise InputError("tell the generation's fitness before a check")
         leaders = self.algorithm.leaders(self.state)
-        openers = self.race.forced_on(leaders.size)
-        return self.checker.check(leaders, openers, self.generation, self.progress)
+        if self._unchecked is not None and leaders[0, 0] == leaders[0, 1]:
+            # An algorithm that keeps only its centre has lost its best child by being restored.
+            leaders[0, 1] = self.population.size - 1
+            self.population.write(leaders[0, 1:], self._unchecked)
+        try:
+            openers = self.race.forced_on(leaders.size)
+            check = self.checker.check(leaders, openers, self.generation, self.progress)
+        except BaseException:
+            self._unchecked = self.population.read(leaders[0, 1:])
+            raise
+        self._unchecked = None
+        return check
 
     def report(self) -> dict[str, Any]:
         """A `check`, with the latest generation's fitness, as a run's metrics have them."""
@@ -182,6 +193,8 @@ class Trainer:
             ],
         }
         tensors["difficulty"] = self.batches.difficulty
+        if self._unchecked is not None:
+            tensors["unchecked"] = self._unchecked
         return values, self.algorithm.save(self.state) | tensors
 
     @checked
@@ -197,21 +210,20 @@ class Trainer:
         latest = np.array(values.get("fitness", [None]), np.float64)
         self.grades = Grades(np.nan_to_num(latest, nan=np.inf))
         self.children, self.progress = None, values.get("progress", 0.0)
+        self._unchecked = tensors.get("unchecked")
+        self._end_race_if_due()
 
     def _asked(self) -> Slots:
         if self.children is None:
             raise InputError("ask for a generation first")
         return self.children
 
-    def _play(self, part: slice, **options: bool) -> Results:
-        children = self._asked()
-        batch = self.batches.draw(self.generation, self.progress, len(children))
-        if batch.answers.ndim > 1:
-            batch = batch._replace(answers=batch.answers[part])
-        openers = self.race.forced_on(len(children))
-        results = self.grader.play(children[part], batch, openers and openers[part], **options)
-        self.games += len(results.wins) * batch.answers.shape[-1]
-        return results
+    def _end_race_if_due(self) -> None:
+        if self.generation and self.race.is_due(self.generation, self.progress):
+            assert isinstance(self.algorithm, GeneticAlgorithm)
+            winner = self.check().leading
+            self.state = self.algorithm.take_over(self.state, winner)
+            self.race.decide(winner)
 
     def _actions_checksum(self) -> int:
         return zlib.crc32(" ".join(self.task.actions).encode())

@@ -1,13 +1,11 @@
 """A user's own Python function as a player."""
 
-import pkgutil
 from collections.abc import Callable, Sequence
 
 from neurowordle.game.board import Board, describe_board
 from neurowordle.game.conditions import conditions_of
 from neurowordle.game.spec import GameSpec
 from neurowordle.players.base import Player, checked_guess
-from neurowordle.system.errors import InputError
 
 GuessFunction = Callable[[Board, Sequence[str]], str]
 """Gets the (guess, tiles) rows so far and the answers that still fit them; returns a guess."""
@@ -26,14 +24,3 @@ class FunctionPlayer(Player):
             error.add_note(f"It was asked for a guess on {describe_board(board)}.")
             raise
         return checked_guess(guess, board, self.game)
-
-
-def import_function(reference: str) -> GuessFunction:
-    """`reference` is `module:name`."""
-    try:
-        function: GuessFunction = pkgutil.resolve_name(reference)
-    except (ImportError, AttributeError, SyntaxError) as error:
-        raise InputError(f"can't import the player {reference}: {error}") from None
-    if not callable(function):
-        raise InputError(f"the player {reference} is not a function")
-    return function

@@ -10,13 +10,14 @@ from neurowordle.network.model import BUNDLED_MODELS, Model
 from neurowordle.network.playing import masked_game
 from neurowordle.network.winner_files import description_of, load_winner
 from neurowordle.players.base import ONLY_HEURISTICS, Player
-from neurowordle.players.function import FunctionPlayer, GuessFunction, import_function
+from neurowordle.players.function import FunctionPlayer, GuessFunction
 from neurowordle.players.network_player import NetworkPlayer
 from neurowordle.players.solver import SOLVERS, HeuristicPlayer, OptimalPlayer, Solver
 from neurowordle.players.strategy import StrategyPlayer
 from neurowordle.solvers.puzzle import puzzle_of
 from neurowordle.system.device import Device, DeviceChoice
 from neurowordle.system.errors import InputError
+from neurowordle.system.user_code import OwnCode
 
 PlayerSource = Model | Solver | GuessFunction | str | os.PathLike[str]
 """A player; a solver's or a bundled model's name; a model or strategy file; `module:name`."""
@@ -44,7 +45,7 @@ def resolve(source: PlayerSource) -> Model | Solver | GuessFunction | Path:
     if path.exists():
         return path
     if FUNCTION_REFERENCE.fullmatch(str(source)):
-        return import_function(str(source))
+        return OwnCode(str(source), "player").function
     names = ", ".join((*BUNDLED_MODELS, *SOLVERS))
     raise InputError(f"the player {str(source)!r} is not a file, module:name, or one of {names}")
 

@@ -7,10 +7,12 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from neurowordle.game.spec import raised_mask
+from neurowordle.game.spec import Mask, raised_mask
 from neurowordle.runs.declaration import declarations
-from neurowordle.runs.settings import RunSettings
+from neurowordle.runs.settings import RunSettings, checked_setting
+from neurowordle.runs.values import Code, Several, Values
 from neurowordle.system.errors import InputError
+from neurowordle.system.user_code import OwnCode
 
 Kind = type[RunSettings[Any]]
 Given = dict[str, Any]
@@ -62,12 +64,56 @@ def overridden(kind: Kind, base: Mapping[str, Any], overrides: Mapping[str, Any]
     return kept | dict(overrides)
 
 
-def with_hard_as_mask(given: Mapping[str, Any]) -> Given:
-    """`hard` is no setting of its own: it raises the mask."""
+def with_hard_as_mask(given: Mapping[str, Any], otherwise: Mask = "repeat") -> Given:
+    """`hard` is no setting of its own: it raises the mask, which is `otherwise` unless given."""
     settings = dict(given)
     hard = settings.pop("hard", False)
     if type(hard) is not bool:
         raise InputError(f"hard must be true or false, not {hard!r}")
     if hard:
-        settings["mask"] = raised_mask(settings.get("mask", "repeat"), hard)
+        settings["mask"] = raised_mask(settings.get("mask", otherwise), hard)
     return settings
+
+
+def checked_each(kind: Kind, given: Mapping[str, Any]) -> Given:
+    """Each setting by itself. `hard` is kept, since the mask that it raises may come later."""
+    require_known(given, kind, ["hard"])
+    with_hard_as_mask(given)
+    return {
+        name: value if name == "hard" else checked_setting(kind, name, value)
+        for name, value in given.items()
+    }
+
+
+def without_strays(kind: Kind, given: Mapping[str, Any], shared: Collection[str]) -> Given:
+    """A `shared` setting, such as `elites`, reaches only the algorithms that have it."""
+    chosen = kind(**{name: given[name] for name in given if name == "algorithm"})
+    if "selection" in given and not chosen._wrong_choice("selection"):
+        chosen = kind(**{name: given[name] for name in given if name in ("algorithm", "selection")})
+    strays = {name for name in shared if name in declarations(kind) and chosen._wrong_choice(name)}
+    return {name: value for name, value in given.items() if name not in strays}
+
+
+def require_used(kind: Kind, shared: Collection[str], each: list[Given], what: str) -> None:
+    """Refuses a shared setting that `without_strays` has taken from all of `each`."""
+    for name, declared in declarations(kind).items():
+        is_stray = name in shared and declared.only_for and not declared.rivals
+        if is_stray and not any(name in given for given in each):
+            raise InputError(f"{name} is a setting of none of the {what}")
+
+
+def with_code_loaded(kind: Kind, given: Mapping[str, Any]) -> tuple[Given, list[OwnCode]]:
+    """The settings with a user's code imported, and that code."""
+    loaded: list[OwnCode] = []
+
+    def load(name: str, values: Values, value: Any) -> Any:
+        if isinstance(values, Several) and value is not None:
+            return tuple(load(name, values.item, item) for item in value)
+        if not isinstance(values, Code) or value in (None, *values.names):
+            return value
+        loaded.append(OwnCode(value, name))
+        return loaded[-1]
+
+    declared = declarations(kind)
+    changes = {n: load(n, declared[n].values, given[n]) for n in given if n in declared}
+    return {**given, **changes}, loaded

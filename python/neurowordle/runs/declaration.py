@@ -66,14 +66,16 @@ class Declaration:
     help: str
     only_for: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Other settings, with the choices that this one belongs to. With any other, it is refused."""
-    requires: Need | None = None
+    refused_without: Need | None = None
     """Without this, it is refused."""
-    needs: Need | None = None
+    idle_without: Need | None = None
     """Without this it has no effect, and a new run warns of that."""
     rivals: str | None = None
     """The name of a group of settings of which only one may be given."""
     flag: str | None = None
     """If the flag is not spelt like the setting."""
+    changes_no_result: bool = False
+    """So a run may resume with another value."""
     formerly: Any = None
     """The value that runs had in effect before the setting existed, if not the default."""
 
@@ -82,9 +84,10 @@ class Declaration:
 
     @property
     def scope(self) -> str:
-        """The narrowest of `only_for`, in words."""
-        name, choices = [*self.only_for.items()][-1] if self.only_for else ("", ())
-        return " or ".join(choices) + ("" if name in ("", "algorithm") else f" {name}")
+        """`only_for` in words."""
+        algorithms = ", ".join(self.only_for.get("algorithm", ()))
+        selections = " or ".join(self.only_for.get("selection", ()))
+        return algorithms.replace("ga", f"ga with {selections} selection" if selections else "ga")
 
     @property
     def shown_default(self) -> str:

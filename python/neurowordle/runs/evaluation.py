@@ -17,6 +17,7 @@ from neurowordle.players.loading import PlayerSource, files_of, load_game, load_
 from neurowordle.players.network_player import NetworkPlayer
 from neurowordle.players.solver import SOLVERS
 from neurowordle.runs.folder import RunFolder
+from neurowordle.runs.records import MOST_WINS
 from neurowordle.system.arguments import checked
 from neurowordle.system.device import Device, DeviceChoice
 from neurowordle.system.errors import InputError, warn
@@ -123,7 +124,11 @@ def run_of_best_file(source: object) -> RunFolder | None:
     if not isinstance(source, str | os.PathLike):
         return None
     folder = RunFolder(Path(source).parent)
-    return folder if folder.best == Path(source) and folder.answers.exists() else None
+    return (
+        folder
+        if Path(source) in (folder.best, folder.model(MOST_WINS)) and folder.answers.exists()
+        else None
+    )
 
 
 def best_file(folder: RunFolder) -> Path:

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from neurowordle.players.evaluation import Evaluation
-from neurowordle.runs.config import Given, Kind, require_known
+from neurowordle.runs.config import Given, Kind, require_known, with_hard_as_mask
 from neurowordle.runs.declaration import declarations
-from neurowordle.runs.expectations import expected_code, require_same
+from neurowordle.runs.expectations import require_same, taken_on_resuming
 from neurowordle.runs.folder import RunFolder
 from neurowordle.runs.loop import Observer, Run
 from neurowordle.runs.methods import Machines, load_settings, method_for
-from neurowordle.runs.preparation import prepare
+from neurowordle.runs.preparation import prepare, rehearse
 from neurowordle.runs.settings import resolved
 from neurowordle.runs.staged import StagedRun
 from neurowordle.system.arguments import checked
@@ -33,11 +33,11 @@ def start(
 ) -> Evaluation:
     """`given` holds the settings that the user chose. Nothing is written until all is checked."""
     folder = _checked_folder(out, on_progress)
-    require_known(given, kind)
+    require_known(given, kind, ["hard"])
     folder.require_unused()
     if given.get("recipe") is not None:
         return _start_recipe(StagedRun.new(folder, kind, given), machines, on_progress)
-    settings, start = prepare(kind(**given), machines.device, given)
+    settings, start = prepare(kind(**with_hard_as_mask(given)), machines.device, given)
     learning = method_for(settings.algorithm).learning(settings, start, machines)
     with learning as learner, folder.locked():
         folder.require_unused()  # another run may have started meanwhile
@@ -86,7 +86,7 @@ def go_on(
         start = folder.load_start(stored)
         settings = resolved(stored, machines.device.kind, len(start.task.answers))
         require_same(settings, start.task, expected)
-        settings = replace(settings, **expected_code(expected))
+        settings = replace(settings, **taken_on_resuming(type(settings), expected))
         with method_for(settings.algorithm).learning(settings, start, machines) as learner:
             return Run(learner, folder).finish(on_progress)
 
@@ -106,9 +106,8 @@ def start_or_go_on(
 def _start_recipe(
     staged: StagedRun, machines: Machines, on_progress: Observer | None
 ) -> Evaluation:
-    folder, first = staged.folder, staged.stages[0]
-    with warnings.catch_warnings(action="ignore", category=InputWarning):  # the stage gives them
-        prepare(staged.kind(**first), machines.device, first)
+    folder = staged.folder
+    rehearse(staged.kind, staged.stages, machines.device)
     with folder.locked():
         folder.require_unused()
         staged.save()
@@ -123,7 +122,7 @@ def _run_stage(
     machines: Machines, folder: RunFolder, kind: Kind, given: Given, on_progress: Observer
 ) -> Evaluation:
     if folder.holds_run():  # its settings are the recipe's, but its folder may have moved
-        return go_on(folder.path, expected_code(given), machines, on_progress)
+        return go_on(folder.path, taken_on_resuming(kind, given), machines, on_progress)
     return start(folder.path, kind, given, machines, on_progress)
 
 

@@ -98,14 +98,21 @@ class Run:
         with deferred_signals() as signals, self._checkpoint_at_any_end():
             observe(self._progress(self._check() if self.owes_check else None))
             while self._fraction() < 1 and not signals:
-                self.learner.step(self._fraction())
-                self.seconds = perf_counter() - origin
-                self.owes_check = self._fraction() == 1 or self._is_due(self.settings.check_every)
+                self._advance(origin)
                 metrics = self._check() if self.owes_check else None
                 if self._needs_checkpoint():
                     self._save_checkpoint()
                 observe(self._progress(metrics))
         return self.on_disk[BEST].evaluation
+
+    def _advance(self, origin: float) -> None:
+        before = self.learner.generation
+        try:
+            self.learner.step(self._fraction())
+        finally:  # a step can fail after its generation has ended, in deciding a race
+            if self.learner.generation > before:
+                self.seconds = perf_counter() - origin
+                self.owes_check = self._fraction() == 1 or self._is_due(self.settings.check_every)
 
     @contextmanager
     def _checkpoint_at_any_end(self) -> Iterator[None]:

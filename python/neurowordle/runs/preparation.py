@@ -1,5 +1,7 @@
 """From a user's settings to what a run begins with, which may come from an earlier run."""
 
+import os
+import warnings
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
@@ -7,19 +9,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from neurowordle.game.spec import raised_mask
 from neurowordle.genome import NETWORK_SIZE, Halves
-from neurowordle.network.model import BUNDLED_MODELS, Model
+from neurowordle.network.model import Model
+from neurowordle.network.winner_files import load_winner
 from neurowordle.runs import initialisation
+from neurowordle.runs.config import Given, Kind, with_code_loaded, with_hard_as_mask
 from neurowordle.runs.folder import RunFolder
 from neurowordle.runs.initialisation import Start
 from neurowordle.runs.methods import load_settings
 from neurowordle.runs.settings import RunSettings, as_plain, resolved
 from neurowordle.runs.task import Task
 from neurowordle.system.device import Device
-from neurowordle.system.errors import InputError, warn
+from neurowordle.system.errors import InputError, InputWarning, warn
 
 # The settings that decide a run's answers, and those that decide what it may play.
-OF_ANSWERS = ("answers", "column", "length", "sample", "held_out", "task_seed")
+OF_ANSWERS = ("answers", "column", "length", "exclude", "sample", "held_out", "task_seed")
 OF_ACTIONS = ("guesses", "actions", "mask", "opener")
 
 
@@ -38,9 +43,9 @@ class EarlierRun(NamedTuple):
         if not folder.best.exists():
             raise InputError(f"{path} is a folder, but it holds no run's {folder.best.name}")
         settings, best = load_settings(folder), Model.load(folder.best)
-        game = {name: getattr(settings, name) for name in (*OF_ANSWERS, *OF_ACTIONS)}
-        game["task_seed"] = settings.seed if settings.task_seed is None else settings.task_seed
-        game["opener"] = best.metadata.get("opener")  # which may have won a race
+        game = _game_of(settings) | {
+            "opener": best.metadata.get("opener")
+        }  # it may have won a race
         tensors = checkpoint.tensors if (checkpoint := folder.load_checkpoint()) else {}
         genomes = tensors.get("genomes", tensors["centre"][None] if "centre" in tensors else None)
         return cls(game, folder.load_task(settings), best, genomes)
@@ -53,12 +58,15 @@ class EarlierRun(NamedTuple):
         if settings._openers():
             own.add("opener")
         lent = {name: value for name, value in self.game.items() if name not in own}
+        if "mask" in lent:  # `hard` may have been given
+            lent["mask"] = raised_mask(lent["mask"], settings.mask != "repeat")
         return replace(settings, **lent)
 
     def task_for(self, settings: RunSettings[Any]) -> Task:
         """It keeps this run's own lists where it can, since their files may have changed."""
         if self._differs(settings, OF_ANSWERS):
-            return Task.of(settings)
+            trained_on = self.best.metadata.get("answers", "").split()
+            return Task.of(settings, trained_on=trained_on)
         if self._differs(settings, OF_ACTIONS) or len(settings._openers()) > 1:
             return Task.of(settings, self.task)
         return self.task.in_order_for(settings)
@@ -75,26 +83,57 @@ class EarlierRun(NamedTuple):
 
 
 def prepare(
-    settings: RunSettings[Any], device: Device, given: Collection[str] | None = None
+    settings: RunSettings[Any],
+    device: Device,
+    given: Collection[str] | None = None,
+    earlier: EarlierRun | None = None,
 ) -> tuple[Any, Start]:
     """The settings with no gaps, and the run's start.
 
-    `given` names the settings that the user chose. By default they are those that are not defaults.
+    `given` names what the user chose, and `earlier` stands in for the folder of `start_from`.
     """
     if settings.recipe is not None:
         raise InputError("a recipe has several stages, so it needs a whole run; use evolve")
-    given, source = settings._changed() if given is None else given, settings.start_from
+    given = settings._given() if given is None else given
+    if not earlier and (path := settings._earlier_run()):
+        earlier = EarlierRun.of(path)
     model: Model | None
-    if source is not None and source not in BUNDLED_MODELS and Path(source).is_dir():
-        earlier = EarlierRun.of(Path(source))
+    if earlier:
         settings = earlier.lend_game(settings, given)
         task = earlier.task_for(settings)
         model, parents = earlier.best, None if settings.only_best else earlier.parents_for(task)
     else:
         task = Task.of(settings)
-        model, parents = None if source is None else Model.load(source), None
+        model, parents = _model_in(settings.start_from), None
     whole = resolved(settings, device.kind, len(task.answers))
     ancestor = initialisation.ancestor(task, whole, model)
     for message in whole._idle(given):
         warn(message)
     return whole, Start(task, ancestor, parents)
+
+
+def rehearse(kind: Kind, stages: list[Given], device: Device) -> None:
+    """Finds the faults in the words and the code of every stage, before the first one runs."""
+    earlier = None
+    for number, given in enumerate(stages, start=1):
+        chosen = with_hard_as_mask(given)
+        if earlier:
+            chosen["start_from"] = "the stage before"
+        try:
+            with warnings.catch_warnings(action="ignore", category=InputWarning):  # given later
+                with_code_loaded(kind, given)
+                settings, start = prepare(kind(**chosen), device, given, earlier)
+        except InputError as error:
+            raise InputError(f"stage {number}: {error}") from None
+        earlier = EarlierRun(_game_of(settings), start.task, start.ancestor, None)
+
+
+def _game_of(settings: RunSettings[Any]) -> dict[str, Any]:
+    game = {name: getattr(settings, name) for name in (*OF_ANSWERS, *OF_ACTIONS)}
+    return game | {"task_seed": settings.seed if settings.task_seed is None else settings.task_seed}
+
+
+def _model_in(source: str | os.PathLike[str] | None) -> Model | None:
+    if source is None:
+        return None
+    return load_winner(Path(source)) if Path(source).suffix == ".bin" else Model.load(source)

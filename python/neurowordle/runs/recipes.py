@@ -8,25 +8,26 @@ from neurowordle.game.words import DATA
 from neurowordle.runs.config import (
     Given,
     Kind,
+    checked_each,
     overridden,
+    require_used,
     settings_in,
     toml_table,
     with_hard_as_mask,
+    without_strays,
 )
-from neurowordle.runs.settings import BUDGETS, BUNDLED_RECIPES, DEFAULT_SECONDS, checked_setting
+from neurowordle.runs.settings import BUDGETS, BUNDLED_RECIPES, DEFAULT_SECONDS
 from neurowordle.system.errors import InputError
 
 MOST_STAGES = 1000
-OF_THE_FIRST_STAGE = ("start_from", "tail")
+OF_THE_FIRST_STAGE = ("start_from", "tail", "unrelated")
 SEED_STRIDE = 2**32  # between stages, so that no stage repeats the noise of another seed's
 
 
 def planned_stages(kind: Kind, given: Mapping[str, Any]) -> list[Given]:
     """The settings of each stage of `given["recipe"]`. The other given settings override them."""
-    source = checked_setting(kind, "recipe", given["recipe"])
-    overrides = {
-        name: checked_setting(kind, name, given[name]) for name in given if name != "recipe"
-    }
+    overrides = checked_each(kind, given)
+    source = overrides.pop("recipe")
     path = DATA / "recipes" / f"{source}.toml" if source in BUNDLED_RECIPES else Path(source)
     if not path.is_file():
         raise InputError(
@@ -46,9 +47,10 @@ def planned_stages(kind: Kind, given: Mapping[str, Any]) -> list[Given]:
                 stage = _stage(kind, index, common, settings, overrides)
                 stages.append(overridden(kind, stage, budgets[index]))
                 earlier: Given = {"start_from": "the stage before"} if index else {}
-                kind(**stages[-1], **earlier)
+                kind(**with_hard_as_mask(stages[-1]), **earlier)
             except InputError as error:
                 raise InputError(f"stage {index + 1}: {error}") from None
+        require_used(kind, common, stages, "stages")
     return stages
 
 
@@ -61,16 +63,17 @@ def shares_of(stages: list[Given]) -> list[float]:
 
 
 def _settings_in(table: Mapping[str, Any], kind: Kind, folder: Path) -> Given:
-    given = with_hard_as_mask(settings_in(table, kind, folder, others=["hard"]))
+    given = checked_each(kind, settings_in(table, kind, folder, others=["hard"]))
     if "recipe" in given:
         raise InputError("a recipe can't name another recipe")
-    return {name: checked_setting(kind, name, value) for name, value in given.items()}
+    return given
 
 
 def _stage(kind: Kind, index: int, common: Given, own: Given, overrides: Given) -> Given:
     if index and (wrong := own.keys() & OF_THE_FIRST_STAGE):
         raise InputError(f"it goes on from the stage before, so it can't have a {wrong.pop()}")
     stage = overridden(kind, overridden(kind, common, own), overrides)
+    stage = without_strays(kind, stage, {*common, *overrides} - {*own})
     if "seed" in overrides or "seed" not in own:
         stage["seed"] = (stage.get("seed", 0) + index * SEED_STRIDE) % 2**64
     return {name: stage[name] for name in stage if not (index and name in OF_THE_FIRST_STAGE)}

@@ -132,6 +132,7 @@ class Records:
         theirs, own = json.loads(saved["settings"]), self.settings.as_json()
         for name, declared in declarations(type(self.settings)).items():
             may_differ = name in (*BUDGETS, "check_every", "checkpoint_every")
+            may_differ |= declared.changes_no_result
             is_compared = name in theirs and not isinstance(declared.values, Source)
             if is_compared and not may_differ and theirs[name] != own[name]:
                 raise InputError(

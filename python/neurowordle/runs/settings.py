@@ -5,6 +5,7 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Literal, Never, Self, TypeVar, get_args
 
 from neurowordle.game.spec import MASKS, Mask
@@ -40,6 +41,9 @@ CHECK_EVERY_HELP = "Generations between checks on every answer."
 class RunSettings(ABC, Generic[Gap]):
     """Methods with an underscore are for the package alone, since its subclasses are public."""
 
+    # Outside the instance's dict, which holds the settings and nothing else.
+    __slots__ = ("__dict__", "__weakref__", "_passed")
+
     algorithm: Any = setting("", Choice(()), "Each subclass has its own.")
     seconds: float | None = setting(
         None,
@@ -63,8 +67,8 @@ class RunSettings(ABC, Generic[Gap]):
     only_best: bool = setting(
         False,
         Switch(),
-        "Take only the best network of that run, and not its population.",
-        needs=Need("a run to go on from", lambda settings: settings.start_from is not None),
+        "Go on from a run's best network alone, without its population.",
+        idle_without=Need("a run's folder to go on from", lambda settings: settings._earlier_run()),
     )
     recipe: str | os.PathLike[str] | None = setting(
         None,
@@ -75,7 +79,7 @@ class RunSettings(ABC, Generic[Gap]):
         "positional",
         Choice(get_args(Tail)),
         "How the embedding's tail starts.",
-        requires=Need(
+        refused_without=Need(
             "random weights: a run that starts from a model takes that model's tail",
             lambda settings: settings.start_from is None,
         ),
@@ -93,6 +97,9 @@ class RunSettings(ABC, Generic[Gap]):
     )
     length: int | None = setting(
         None, Number(5, 5), "Takes the words of five letters from a list of mixed lengths."
+    )
+    exclude: WordSource | None = setting(
+        None, WordList(BUNDLED_LISTS), "Words to leave out of the answers."
     )
     sample: int | None = setting(
         None, Number(1), "A smaller game: this many of the answers, drawn at random."
@@ -114,6 +121,15 @@ class RunSettings(ABC, Generic[Gap]):
         Number(1),
         "Generations between checkpoints. By default there is one every 45 seconds.",
     )
+
+    def __new__(cls, *_: Any, **passed: Any) -> Self:
+        settings = super().__new__(cls)
+        is_copy = len(passed) == len(declarations(cls))  # `replace` passes them all
+        object.__setattr__(settings, "_passed", () if is_copy else tuple(passed))
+        return settings
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self)
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -153,7 +169,12 @@ class RunSettings(ABC, Generic[Gap]):
         return (self.opener,) if self.opener else ()
 
     def _source(self, kind: Literal["answers", "guesses", "actions"]) -> WordSource:
-        return with_options(getattr(self, kind), kind, self.column, self.length)
+        return with_options(getattr(self, kind), kind, self.column, self.length, None, self.exclude)
+
+    def _earlier_run(self) -> Path | None:
+        source = self.start_from
+        is_run = source is not None and source not in BUNDLED_MODELS and Path(source).is_dir()
+        return Path(source) if source and is_run else None
 
     def _has_curriculum(self) -> bool:
         return False
@@ -162,6 +183,11 @@ class RunSettings(ABC, Generic[Gap]):
         """The settings that differ from their class's defaults."""
         kind = type(self)
         return {name: value for name, value in vars(self).items() if value != getattr(kind, name)}
+
+    def _given(self) -> dict[str, Any]:
+        """Those that the user chose, which may be a default that overrides a recipe or a run."""
+        passed = object.__getattribute__(self, "_passed")
+        return {name: getattr(self, name) for name in passed} | self._changed()
 
     def _problems(self) -> Iterator[str]:
         """Why the settings can't be used together."""
@@ -172,7 +198,7 @@ class RunSettings(ABC, Generic[Gap]):
             if (group := declared[name].rivals) and first_of.setdefault(group, name) != name:
                 yield f"give {first_of[group]} or {name}, not both"
         for name in changed:
-            if (need := declared[name].requires) and not need.is_met(self):
+            if (need := declared[name].refused_without) and not need.is_met(self):
                 yield f"{name} {'need' if name.endswith('s') else 'needs'} {need.what}"
 
     def _wrong_choice(self, name: str) -> str | None:
@@ -184,8 +210,9 @@ class RunSettings(ABC, Generic[Gap]):
     def _idle(self, given: Collection[str]) -> Iterator[str]:
         """Of resolved settings: warnings about those that were given and will have no effect."""
         for name, declared in declarations(type(self)).items():
-            if name in given and declared.needs and not declared.needs.is_met(self):
-                yield f"{name} has no effect without {declared.needs.what}"
+            is_on = name in given and getattr(self, name) not in (None, False)
+            if is_on and declared.idle_without and not declared.idle_without.is_met(self):
+                yield f"{name} has no effect without {declared.idle_without.what}"
 
 
 Resolved = RunSettings[Never]

@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from neurowordle.players.evaluation import Evaluation
-from neurowordle.runs.config import Given, Kind
-from neurowordle.runs.expectations import differences, expected_code, plain_settings, refusal
+from neurowordle.runs.config import Given, Kind, require_used
+from neurowordle.runs.expectations import differences, plain_settings, refusal, taken_on_resuming
 from neurowordle.runs.folder import RunFolder
 from neurowordle.runs.loop import Observer, Progress
 from neurowordle.runs.methods import method_for
 from neurowordle.runs.recipes import planned_stages, shares_of
 from neurowordle.runs.records import MOST_WINS
-from neurowordle.runs.settings import as_plain
+from neurowordle.runs.settings import BUDGETS, as_plain
 from neurowordle.system.formats import RECIPE
 from neurowordle.system.storage import load_json, save_json, write_atomically
 
@@ -34,7 +34,9 @@ class StagedRun:
 
     @classmethod
     def new(cls, folder: RunFolder, kind: Kind, given: Mapping[str, Any]) -> "StagedRun":
-        return cls(folder, kind, plain_settings(kind, given), planned_stages(kind, given))
+        stages = planned_stages(kind, given)
+        require_used(kind, given, stages, "stages")
+        return cls(folder, kind, plain_settings(kind, given), stages)
 
     @classmethod
     def stored(cls, folder: RunFolder, expected: Mapping[str, Any]) -> "StagedRun":
@@ -42,13 +44,10 @@ class StagedRun:
         stored = load_json(folder.recipe, RECIPE)
         kind = method_for(stored["algorithm"]).settings
         wanted = plain_settings(kind, expected)
-        on_every_stage = {
-            name: stored["given"].get(name, stored["stages"][0].get(name, getattr(kind, name)))
-            for name in wanted
-        }
-        if differing := differences(kind, as_plain(on_every_stage), wanted):
+        own = {name: _of_whole_run(kind, name, stored["stages"]) for name in wanted}
+        if differing := differences(kind, own | stored["given"], wanted):
             raise refusal(differing)
-        stages = [stage | expected_code(expected) for stage in stored["stages"]]
+        stages = [stage | taken_on_resuming(kind, expected) for stage in stored["stages"]]
         return cls(folder, kind, stored["given"], stages)
 
     def save(self) -> None:
@@ -65,6 +64,8 @@ class StagedRun:
                 settings = settings | {"start_from": self.folder.stage(number - 1).path}
             observer = _Mirror(self.folder, number, shares_of(self.stages), on_progress)
             best = run_stage(self.folder.stage(number), self.kind, settings, observer)
+            if not observer.has_ended:  # a signal stopped it, and its handler has returned
+                break
         return best
 
 
@@ -81,6 +82,7 @@ class _Mirror:
             on_progress,
         )
         self.share, self.share_before = shares[number - 1], sum(shares[: number - 1])
+        self.has_ended = False
         self.is_last = number == len(shares)
         self.before: dict[str, Any] | None = None
         """The counters when the stage began."""
@@ -88,7 +90,7 @@ class _Mirror:
         """For each file that was copied up, when it had last changed."""
 
     def __call__(self, progress: Progress) -> None:
-        metrics = None
+        metrics, self.has_ended = None, progress.fraction == 1
         if self.before is None:
             self.before = self._rewrite_metrics()
             self._copy_files()
@@ -97,8 +99,8 @@ class _Mirror:
             self.top.add_metrics(metrics)
             self._copy_files()
         if self.on_progress:
-            has_ended = self.is_last and progress.fraction == 1
-            fraction = 1.0 if has_ended else self.share_before + self.share * progress.fraction
+            is_all = self.is_last and self.has_ended
+            fraction = 1.0 if is_all else self.share_before + self.share * progress.fraction
             counters = {name: self.before[name] + getattr(progress, name) for name in COUNTERS}
             self.on_progress(replace(progress, fraction=fraction, metrics=metrics, **counters))
 
@@ -128,6 +130,14 @@ class _Mirror:
             elif self.copied.get(file.name) != (version := _version_of(file)):
                 write_atomically(copy, file.read_bytes())
                 self.copied[file.name] = version
+
+
+def _of_whole_run(kind: Kind, name: str, stages: list[Given]) -> Any:
+    """A budget is the stages' sum. Another setting is the value that they share, or their list."""
+    values = as_plain([stage.get(name, getattr(kind, name, None)) for stage in stages])
+    if name in BUDGETS and all(values):
+        return sum(values)
+    return values[0] if name == "seed" or values.count(values[0]) == len(values) else values
 
 
 def _version_of(file: Path) -> int:

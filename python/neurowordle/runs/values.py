@@ -73,7 +73,11 @@ class Number(Values):
             return f"{self.lowest:,} or more"
         if self.lowest == self.highest:
             return str(self.lowest)
-        return f"{self.lowest:g} to {self.highest:g}"
+        return (
+            f"{self.lowest} to {self.highest:,}"
+            if self.is_whole
+            else f"{self.lowest:g} to {self.highest:g}"
+        )
 
     @property
     def metavar(self) -> str:
@@ -146,17 +150,16 @@ class Column(Values):
 
 @dataclass(frozen=True)
 class Several(Values):
-    """A list, which a flag splits by commas. `plural` is what messages call the items."""
+    """A list, which a flag splits by commas. One item alone will do for a list of one."""
 
     item: Values
     plural: str
     count: int | None = None
 
     def checked(self, name: str, value: Any) -> Any:
-        items = list(value) if np.iterable(value) and not isinstance(value, str) else None
-        if items is None or self.count not in (None, len(items)):
-            what = f"{self.count} {self.plural}" if self.count else self.plural
-            raise InputError(f"{name} must be a list of {what}, not {value!r}")
+        items = list(value) if np.iterable(value) and not isinstance(value, str) else [value]
+        if self.count not in (None, len(items)):
+            raise InputError(f"{name} must be a list of {self.count} {self.plural}, not {value!r}")
         plain = [self.item.checked(name, item) for item in items]
         are_real = isinstance(self.item, Number) and not self.item.is_whole
         return tuple(map(float, plain) if are_real else plain)
@@ -211,8 +214,12 @@ class Code(Values):
     """One of some names, a user's `module:name`, or from Python the callable itself."""
 
     names: Collection[str] = ()
+    unset: str | None = None
+    """The one of the names that stands for None."""
 
     def checked(self, name: str, value: Any) -> Any:
+        if self.unset and value == self.unset:
+            return None
         if callable(value) or value in tuple(self.names) or is_reference(value):
             return value
         choices = f"one of {', '.join(self.names)}, or " if self.names else ""

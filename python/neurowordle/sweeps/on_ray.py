@@ -13,7 +13,8 @@ from neurowordle.evolution.cluster import Cluster
 from neurowordle.evolution.cluster.own_code import carrying_own_code
 from neurowordle.evolution.cluster.worker import own_device
 from neurowordle.runs.loop import Progress
-from neurowordle.sweeps.running import SweepObserver, Trial
+from neurowordle.sweeps.running import SweepObserver
+from neurowordle.sweeps.trial import Trial
 from neurowordle.system.device import Device
 from neurowordle.system.errors import InputError
 from neurowordle.system.placement import placement

@@ -8,19 +8,23 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from neurowordle.evolution.settings import Settings
 from neurowordle.runs.config import (
     Given,
     Kind,
+    checked_each,
     overridden,
     settings_in,
     toml_table,
     with_hard_as_mask,
+    without_strays,
 )
 from neurowordle.runs.declaration import declarations, shown
 from neurowordle.runs.methods import method_for
 from neurowordle.runs.recipes import planned_stages
-from neurowordle.runs.settings import BUDGETS, DEFAULT_SECONDS, SEED, as_plain, checked_setting
+from neurowordle.runs.settings import BUDGETS, DEFAULT_SECONDS, SEED, as_plain
 from neurowordle.system.errors import InputError
+from neurowordle.training.settings import Imitation, Reinforcement
 
 DEFAULT_SEEDS = (0, 1, 2)
 MOST_RUNS = 10_000
@@ -86,7 +90,6 @@ class Plan:
             {
                 "name": case.name,
                 "settings": case.varied,
-                "given": case.settings,
                 "folders": [case.folder_of(seed) for seed in self.seeds],
             }
             for case in self.cases
@@ -108,43 +111,45 @@ def _case(
     try:
         varied = own | choice
         kind = method_for((common | varied).get("algorithm")).settings
-        shared, apart = (settings_in(part, kind, folder, ["hard"]) for part in (common, varied))
+        # A setting at the top of the file reaches only the cases that have it.
+        others = {key for key in common if _is_of_other_methods(key, kind)}
+        top = {key: value for key, value in common.items() if key not in others}
+        shared, apart = (settings_in(part, kind, folder, ["hard"]) for part in (top, varied))
         if fixed := [name for name in COMMON_ONLY if name in apart]:
             raise InputError(f"{fixed[0]} is the same for all the cases, so it can't be varied")
-        given = overridden(kind, overridden(kind, shared, apart), overrides)
-        given = {"task_seed": 0} | with_hard_as_mask(given)
-        if not given.keys() & BUDGETS:
-            given["seconds"] = DEFAULT_SECONDS
-        given = {name: checked_setting(kind, name, value) for name, value in given.items()}
-        if "recipe" in given:
-            planned_stages(kind, given)
-        else:
-            given = _without_others_settings(kind, given, shared.keys() - apart.keys())
-            kind(**given)
+        given = checked_each(kind, overridden(kind, overridden(kind, shared, apart), overrides))
+        given = _completed(kind, given, shared.keys() - apart.keys())
     except InputError as error:
         raise InputError(f"{label}: {error}" if label else str(error)) from None
     safe = re.sub(r"[^\w=.]+", "-", label, flags=re.ASCII)[:LONGEST_FOLDER_NAME].strip("-")
     return Case(label or "as given", f"{number}-{safe or 'as-given'}", varied, given)
 
 
-def _without_others_settings(kind: Kind, given: Given, shared: set[str]) -> Given:
-    """A setting at the top of the file, such as `elites`, reaches only the cases that have it."""
-    choices = kind(**{name: given[name] for name in ("algorithm",) if name in given})
-    if choices._choice("algorithm") == "ga" and "selection" in given:
-        choices = kind(selection=given["selection"])  # type: ignore[call-arg]
-    return {
-        name: given[name] for name in given if name not in shared or not choices._wrong_choice(name)
-    }
+def _completed(kind: Kind, given: Given, shared: set[str]) -> Given:
+    """With a budget and a game, and without the shared settings that it has no use for."""
+    if not given.keys() & BUDGETS:
+        given["seconds"] = DEFAULT_SECONDS
+    if not kind(start_from=given.get("start_from"))._earlier_run():  # which has its own game
+        given.setdefault("task_seed", 0)
+    if "recipe" in given:
+        used = {"recipe"}.union(*planned_stages(kind, given))
+        return {name: given[name] for name in given if name in used or name not in shared}
+    given = without_strays(kind, given, shared)
+    kind(**with_hard_as_mask(given))
+    return given
+
+
+def _is_of_other_methods(key: str, kind: Kind) -> bool:
+    name, kinds = key.replace("-", "_"), (Settings, Imitation, Reinforcement)
+    return name not in declarations(kind) and any(name in declarations(each) for each in kinds)
 
 
 def _require_every_setting_used(common: Given, cases: list[Case]) -> None:
     used = {name for case in cases for name in case.settings}
     for name in (key.replace("-", "_") for key in common):
-        if (
-            name not in used
-            and (declared := declarations(cases[0].kind).get(name))
-            and declared.only_for
-        ):
+        declared = declarations(cases[0].kind).get(name)
+        is_overridden = declared and declared.rivals
+        if name not in (*used, "from") and not is_overridden:
             raise InputError(f"{name} is a setting of none of the cases")
 
 

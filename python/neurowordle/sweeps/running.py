@@ -1,66 +1,27 @@
 """Carrying out a sweep, from wherever it was stopped."""
 
 import os
-import traceback
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from neurowordle.evolution.cluster import Cluster
 from neurowordle.reporting import report
-from neurowordle.runs import launch
-from neurowordle.runs.config import Given, Kind
-from neurowordle.runs.folder import RunFolder
-from neurowordle.runs.loop import Observer, Progress
-from neurowordle.runs.methods import Machines
+from neurowordle.runs.loop import Progress
 from neurowordle.sweeps.plan import Plan
 from neurowordle.sweeps.summary import Outcome, SweepRow, as_csv, rows_of
+from neurowordle.sweeps.trial import STOPPED, Trial
 from neurowordle.system.arguments import checked
 from neurowordle.system.device import Device, DeviceChoice, as_device
 from neurowordle.system.errors import InputError, warn
 from neurowordle.system.formats import SWEEP
 from neurowordle.system.locks import locked
-from neurowordle.system.storage import load_json, save_json, write_atomically
+from neurowordle.system.storage import save_json, write_atomically
 
 PLAN, SUMMARY, REPORT = "sweep.json", "summary.csv", "report.html"
-FINISHED, ERROR = "finished", "error.txt"  # in a run's folder
 
 SweepObserver = Callable[[str, Progress], object]
 """Gets a run's folder within the sweep's, and its progress."""
-
-
-class Trial(NamedTuple):
-    """One run of a sweep."""
-
-    name: str
-    path: Path
-    kind: Kind
-    settings: Given
-
-    def run(self, device: Device, observer: Observer | None = None) -> str | None:
-        """Returns why it failed, if it did."""
-        failures: list[Exception] = []
-
-        def observe(progress: Progress) -> None:
-            try:
-                if observer:
-                    observer(progress)
-            except Exception as error:  # the caller's own, which ends the sweep
-                failures.append(error)
-                raise
-
-        (self.path / ERROR).unlink(missing_ok=True)
-        try:
-            launch.start_or_go_on(self.path, self.kind, self.settings, Machines(device), observe)
-        except Exception as error:
-            if failures:
-                raise
-            self.path.mkdir(parents=True, exist_ok=True)
-            write_atomically(self.path / ERROR, traceback.format_exc().encode(errors="replace"))
-            return " ".join("".join(traceback.format_exception_only(error)).split())
-        (self.path / FINISHED).touch()
-        return None
 
 
 @checked
@@ -85,17 +46,22 @@ def sweep(
     flags = {"seconds": seconds, "generations": generations, "games": games, "task_seed": task_seed}
     plan = Plan.read(Path(source), {name: flag for name, flag in flags.items() if flag is not None})
     out, device, cluster = Path(out), as_device(device), Cluster.of(ray, workers)
-    _require_own_folder(out, plan)
-    runs = [(case, seed) for seed in plan.seeds for case in plan.cases]  # every case early on
-    trials = [
-        Trial(name, out / name, case.kind, case.settings | {"seed": seed})
-        for case, seed in runs
-        if not (out / (name := case.folder_of(seed)) / FINISHED).exists()
+    _require_own_folder(out)
+    every_trial = [
+        Trial(name := case.folder_of(seed), out / name, case.kind, case.settings | {"seed": seed})
+        for seed in plan.seeds  # so that every case has a result early on
+        for case in plan.cases
     ]
-    errors: dict[str, str] = {}
+    for trial in every_trial:
+        trial.require_own_folder()
+    trials = [trial for trial in every_trial if not trial.is_finished]
+    errors = {trial.name: STOPPED for trial in trials}
     with locked(out, "sweep"):
         save_json(out / PLAN, SWEEP, plan.as_json())
         for trial, error in _carried_out(trials, device, cluster, on_progress):
+            if error == STOPPED:
+                break
+            del errors[trial.name]
             if error:
                 errors[trial.name] = error
                 warn(f"the run {trial.name} failed, and the sweep goes on: {error}")
@@ -105,7 +71,7 @@ def sweep(
             for seed in plan.seeds
         ]
         write_atomically(out / SUMMARY, as_csv(outcomes).encode())
-        if len(errors) < len(outcomes):
+        if len(errors) < len(every_trial):
             report([out], out / REPORT)
     return rows_of(plan, outcomes)
 
@@ -122,26 +88,9 @@ def _carried_out(
         yield trial, trial.run(device, observer and partial(observer, trial.name))
 
 
-def _require_own_folder(out: Path, plan: Plan) -> None:
-    """A sweep may gain seeds, and cases at its end. Its earlier runs must stay what they were."""
+def _require_own_folder(out: Path) -> None:
     if out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file, not a folder for a sweep")
-    if not (out / PLAN).exists():
-        for name in (SUMMARY, REPORT, "settings.json"):
-            if (out / name).exists():
-                raise InputError(f"{out} holds {name}, but no sweep; choose another folder")
-        return
-    stored = load_json(out / PLAN, SWEEP).get("cases", [])
-    for old, new in zip(stored, plan.as_json()["cases"], strict=False):
-        was, now = _comparable(old), _comparable(new)
-        has_begun = any(RunFolder(out / folder).holds_run() for folder in old["folders"])
-        if was != now and has_begun:
-            name = next(name for name in was | now if was.get(name) != now.get(name))
-            raise InputError(
-                f"{out} holds another sweep: in its case {old['name']!r}, {name} was "
-                f"{was.get(name, 'unset')!r}, not {now.get(name, 'unset')!r}; choose another folder"
-            )
-
-
-def _comparable(case: Given) -> Given:
-    return {**case["given"], "the name": case["name"]}
+    for name in (SUMMARY, REPORT, "settings.json"):
+        if (out / name).exists() and not (out / PLAN).exists():
+            raise InputError(f"{out} holds {name}, but no sweep; choose another folder")

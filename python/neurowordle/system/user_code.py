@@ -52,6 +52,8 @@ class OwnCode:
         """An error in the block keeps its type and its traceback, and names this code."""
         try:
             yield
+        except SystemExit as error:
+            raise InputError(f"the {self.role} {self.name} called exit({error.code!r})") from error
         except InputError as error:
             raise InputError(f"the {self.role} {self.name}: {error}") from error
         except Exception as error:

@@ -27,7 +27,7 @@ def train(
 ) -> Evaluation:
     """Trains a network by gradients, and is otherwise like `evolve`. It needs PyTorch."""
     machines = Machines(as_device(device))
-    return launch.start(out, type(settings), settings._changed(), machines, on_progress)
+    return launch.start(out, type(settings), settings._given(), machines, on_progress)
 
 
 @contextmanager

@@ -23,7 +23,8 @@ from neurowordle.runs.values import Choice, Number, Source, Switch
 BATCH = Number(1, 2**16)
 LEARNING_RATE = Number(1e-9, 1.0)
 LEARNING_RATE_HELP = (
-    "It rises to this over 30 steps, and falls to nothing over the last 70% of the budget."
+    "The peak of the learning rate. It rises for 30 steps, "
+    "and falls to nothing over the last 70% of the budget."
 )
 
 
@@ -89,7 +90,7 @@ class Reinforcement(TrainingSettings[Gap]):
     temperature: float = setting(
         0.04,
         Number(0.001, 100.0),
-        "Of the target, as a share of what a board's best action saves over a useless one.",
+        "The target's temperature, as a share of what a board's best action saves.",
     )
     exploration: float = setting(
         0.9,

@@ -256,4 +256,4 @@ def test_the_fitness_of_wins_is_the_score_of_each_game():
     trainer.ask(0)
     guesses = trainer.play(keep_games=True).games.guesses.astype(int)
     scores = np.where(guesses <= 6, 10 + (6 - guesses), 0)
-    assert trainer.grade().fitness == pytest.approx(-scores.mean(axis=1) / 15)
+    assert trainer.step(0) == pytest.approx(-scores.mean(axis=1) / 15)

@@ -102,25 +102,49 @@ def test_the_best_follows_the_fitness_and_the_most_wins_are_kept_beside_it(devic
     assert [x["best_fitness"] for x in lines] == sorted(x["best_fitness"] for x in lines)[::-1]
 
 
-@pytest.mark.parametrize("call", [1, 3, 4, 5])  # the third and fourth are of a check
-@pytest.mark.parametrize("algorithm", ["ga", SavingClimber])
-def test_a_fitness_that_raises_leaves_a_checkpoint_that_loses_nothing(tmp_path, algorithm, call):
+@pytest.mark.parametrize(
+    ("changes", "call", "generation"),
+    [
+        ({}, 1, 0),
+        ({}, 3, 2),  # the third and fourth calls are of the first check
+        ({"algorithm": "es"}, 7, 4),
+        ({"algorithm": SavingClimber, "genes": "trunk.2"}, 4, 2),
+        ({"algorithm": SavingClimber, "genes": "trunk.2"}, 5, 2),
+        ({"islands": 2, "race_for": 2}, 3, 2),
+    ],
+)
+def test_a_fitness_that_raises_leaves_a_checkpoint_that_loses_nothing(
+    tmp_path, changes, call, generation
+):
     calls = []
 
     def fragile(results):
         calls.append(None)
-        return fewest_wins(results) + 0 / (len(calls) - call)
+        return results.log_rank + 0 / (len(calls) - call)
 
-    genes = {} if algorithm == "ga" else {"genes": ("trunk.2",)}
-    settings = replace(SMALL, fitness=fragile, algorithm=algorithm, generations=4, **genes)
+    changes = {"fitness": fragile, "generations": 4, **changes}
     with pytest.raises(ZeroDivisionError) as raised:
-        nw.evolve(tmp_path / "cut", settings, device="cpu")
+        nw.evolve(tmp_path / "cut", replace(SMALL, **changes), device="cpu")
     assert "fragile" in raised.value.__notes__[0]
     saved = Checkpoint.load(tmp_path / "cut" / "checkpoint.safetensors")
-    assert (saved.trainer["generation"], saved.owes_check) == (min(call - 1, 2), call in (3, 4))
-    nw.resume(tmp_path / "cut", {"fitness": fragile, "algorithm": algorithm}, device="cpu")
-    nw.evolve(tmp_path / "whole", settings, device="cpu")
-    assert ending(tmp_path / "cut")[1] == ending(tmp_path / "whole")[1]
+    assert saved.trainer["generation"] == generation
+    nw.resume(tmp_path / "cut", changes, device="cpu")
+    nw.evolve(tmp_path / "whole", replace(SMALL, **changes), device="cpu")
+    assert ending(tmp_path / "cut") == ending(tmp_path / "whole")
+
+
+def test_a_fitness_that_lacks_its_figures_is_told_how_to_go_on(tmp_path):
+    figures = {"fitness": lambda results: results.by_turn.wins[:, 2]}
+    with pytest.raises(AttributeError) as raised:
+        nw.evolve(tmp_path, replace(SMALL, **figures), device="cpu")
+    assert "--by-turn" in raised.value.__notes__[0]
+    assert nw.resume(tmp_path, figures | {"by_turn": True}, device="cpu").games == 20
+
+
+def test_a_fitness_that_is_never_finite_is_warned_of(tmp_path):
+    with pytest.warns(nw.InputWarning, match="<lambda> gave no genome a finite number") as caught:
+        nw.evolve(tmp_path, replace(SMALL, fitness=lambda r: np.nan * r.wins), device="cpu")
+    assert len(caught) == 1
 
 
 @pytest.fixture
@@ -139,6 +163,8 @@ def idea(tmp_path, monkeypatch):
         ("fitness", "f = lambda r: 3", "not of shape []"),
         ("fitness", "f = lambda r: None", "must be numbers, not NoneType"),
         ("starts", "f = lambda answers, *_: [[word] for word in answers]", "finished"),
+        ("starts", "f = lambda *_: None", "a board for each game"),
+        ("fitness", "import sys\nf = lambda r: sys.exit(3)", "called exit(3)"),
         ("algorithm", "class f:\n __init__ = ask = tell = lambda *_: None", "[8, 150528]"),
     ],
 )
@@ -146,7 +172,7 @@ def test_a_wrong_result_is_named_and_leaves_a_checkpoint(cli, idea, tmp_path, fl
     idea(code)
     outcome = cli("evolve", "--out", "run", *FLAGS, f"--{flag}", "idea:f")
     assert outcome.status == 2
-    assert f"error: the {flag} idea:f: " in outcome.err
+    assert f"error: the {flag} idea:f" in outcome.err
     assert cause in outcome.err
     assert Checkpoint.load(tmp_path / "run" / "checkpoint.safetensors").trainer["games"] == 0
 

@@ -93,3 +93,30 @@ def test_a_resumed_run_says_that_it_keeps_its_own_words(tmp_path, fate):
     file.write_text("plank blank") if fate == "rewritten" else file.unlink()
     with pytest.warns(nw.InputWarning, match=r"w\.txt .* keeps its own copy"):
         assert nw.resume(tmp_path / "run", {"answers": file}, device="cpu") == best
+
+
+def test_a_default_that_is_passed_wins_too(first):
+    with pytest.warns(nw.InputWarning, match="mask is hard"):
+        trainer = nw.Trainer.create(nw.Settings(start_from=first, mask="repeat", population=2))
+    assert trainer.settings.mask == "repeat"
+    assert nw.Trainer.create(replace(nw.Settings(), start_from=first)).settings.mask == "hard"
+
+
+def test_hard_mode_never_lowers_a_mask(cli, tmp_path):
+    flags = ["--generations", 1, "--population", 2, "--json"]
+    cli("evolve", "--out", tmp_path / "a", "--sample", 5, "--mask", "consistent", *flags)
+    (tmp_path / "r.toml").write_text("sample = 5\nmask = 'consistent'\n[[stage]]\n[[stage]]")
+    sources = {
+        "a": ["--resume"],
+        "b": ["--from", tmp_path / "a"],
+        "c": ["--recipe", tmp_path / "r.toml"],
+    }
+    for out, source in sources.items():
+        outcome = cli("evolve", "--out", tmp_path / out, *source, "--hard", *flags)
+        assert json.loads(outcome.out)["mask"] == "consistent"
+
+
+def test_a_game_with_held_out_answers_can_grow(first):
+    task = nw.Trainer.create(nw.Settings(start_from=first, sample=100, population=2)).task
+    assert (len(task.answers), len(task.held_out)) == (80, 20)
+    assert set(nw.load_answers(first / "answers.txt")) < set(task.answers)

@@ -1,5 +1,6 @@
 import json
 import shutil
+from contextlib import nullcontext
 
 import pytest
 from safetensors.numpy import load_file
@@ -75,6 +76,14 @@ def test_a_recipe_resumes_in_any_stage_after_a_kill(tmp_path, recipe):
         assert tensors(cut / "best.safetensors") == tensors(whole / "best.safetensors")
     with pytest.raises(nw.InputError, match="seed was 0, not 5"):
         nw.resume(whole, {"seed": 5})
+    with pytest.raises(nw.InputError, match="generations was 10, not 4"):
+        nw.resume(whole, {"generations": 4, "population": 8})
+
+
+def test_a_stage_that_a_signal_stopped_is_not_taken_for_finished(tmp_path, recipe, monkeypatch):
+    monkeypatch.setattr("neurowordle.runs.loop.deferred_signals", lambda: nullcontext([15]))
+    nw.evolve(tmp_path, nw.Settings(recipe=recipe))
+    assert [path.name for path in (tmp_path / "stages").iterdir()] == ["1"]
 
 
 def test_flags_override_every_stage_and_a_budget_is_split(recipe):
@@ -98,6 +107,9 @@ def test_flags_override_every_stage_and_a_budget_is_split(recipe):
         ("[[stage]]\n[[stage]]\nfrom = 'evolved'", "stage 2: it goes on from the stage before"),
         ("[[stage]]\nrecipe = 'original'", "can't name another recipe"),
         ("[[stage]]\nanswers = 'absent.txt'", "absent.txt"),
+        ("[[stage]]\n[[stage]]\nfitness = 'absent:f'", "stage 2: can't import"),
+        ("[[stage]]\n[[stage]]\nsample = 5000", "stage 2: sample is 5,000"),
+        ("step = 0.1\n[[stage]]", "step is a setting of none of the stages"),
         ("[[stage]]\npopulation = 100_000_000", "would fit"),
     ],
 )

@@ -26,7 +26,7 @@ class Extended(nw.Settings):
         Several(Number(1, 9), "numbers", 2),
         "An example.",
         only_for={"algorithm": ("ga",)},
-        needs=Need("elites", lambda settings: settings.elites),
+        idle_without=Need("elites", lambda settings: settings.elites),
     )
 
 

@@ -2,10 +2,12 @@ import csv
 import json
 import shutil
 import statistics
+from contextlib import nullcontext
 
 import pytest
 
 import neurowordle as nw
+from neurowordle.sweeps.plan import Plan
 
 SWEEP = """
 sample = 12
@@ -82,6 +84,56 @@ def test_it_goes_on_past_a_run_that_fails_and_tries_it_again(file, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "sweep.toml"]
     (tmp_path / "late.txt").write_text("crane moist")
     assert [row.runs for row in nw.sweep(file, tmp_path / "out")] == [1, 1]
+
+
+@pytest.fixture
+def quick(file, tmp_path, monkeypatch):
+    """Writes a sweep of one generation, and carries it out with no report."""
+    monkeypatch.setattr("neurowordle.sweeps.running.report", lambda *_: None)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "w.txt").write_text("crane moist lumpy")
+
+    def run(text, source=file):
+        file.write_text(f"generations = 1\npopulation = 2\n{text}")
+        return nw.sweep(source, "out", device="cpu")
+
+    return run
+
+
+def test_a_run_is_never_shown_under_other_settings(quick):
+    top = "answers = 'w.txt'\nseeds = [0]\n[case.a]\n"
+    quick(top + "[case.b]\nsigma_start = 0.1")
+    assert [row.runs for row in quick(top, source="sweep.toml")] == [1]
+    with pytest.raises(nw.InputError, match=r"sigma_start was 0\.1, not 9"):
+        quick(top + "[case.b]\nsigma_start = 9")
+
+
+def test_a_later_seed_must_have_the_same_words(quick, tmp_path):
+    quick("answers = 'w.txt'\nseeds = [0]")
+    (tmp_path / "w.txt").write_text("plank blank")
+    with pytest.warns(nw.InputWarning, match="has a file changed"):
+        assert quick("answers = 'w.txt'\nseeds = [0, 1]")[0].runs == 1
+
+
+def test_a_sweep_from_a_run_keeps_its_game(quick, tmp_path):
+    nw.evolve("old", nw.Settings(sample=9, seed=1, generations=1, population=2))
+    (row,) = quick("from = 'old'\nseeds = [3]\nfitness = 'graded'")
+    assert nw.load_answers(f"out/{row.folders[0]}/answers.txt") == nw.load_answers(
+        "old/answers.txt"
+    )
+
+
+def test_a_run_that_a_signal_stopped_is_not_taken_for_finished(quick, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("neurowordle.runs.loop.deferred_signals", lambda: nullcontext([15]))
+        assert quick("sample = 4")[0].runs == 0
+    assert quick("sample = 4")[0].runs == 3
+
+
+def test_a_shared_setting_reaches_only_the_methods_that_have_it(file):
+    file.write_text("elites = 1\nmargin = 0.2\n[vary]\nalgorithm = ['ga', 'es', 'imitate']")
+    shared = [case.settings.keys() & {"elites", "margin"} for case in Plan.read(file, {}).cases]
+    assert shared == [{"elites"}, set(), {"margin"}]
 
 
 def test_an_error_in_the_callback_ends_the_sweep(file, tmp_path):

@@ -9,12 +9,11 @@ from itertools import pairwise
 from time import perf_counter
 from typing import Protocol
 
-import numpy as np
-
 from neurowordle.evolution.algorithm import Fitness, Grades
 from neurowordle.evolution.checks import Check
 from neurowordle.evolution.cluster.replica import News, Replica, Snapshot
 from neurowordle.evolution.cluster.worker import Order, Scores
+from neurowordle.network.results import Results
 from neurowordle.system.errors import InputError, warn
 
 # A worker counts as hung after so many seconds, plus a multiple of the slowest share so far.
@@ -48,7 +47,7 @@ class Driver(Replica):
         parts = dict(zip(ready, shares(self.settings.population, len(ready)), strict=False))
         self._send(parts, progress)
         self.ask(progress)  # while they play
-        grades = self._collect(parts) if parts else self.grade()
+        grades = self.joined(self._collect(parts) if parts else [self.outcome_of(slice(None))])
         self.advance(grades)
         return grades.fitness
 
@@ -66,8 +65,8 @@ class Driver(Replica):
                 link.send(Order(news, progress, part, wants_fingerprint=self._has_checked))
         self._in_step, self._has_checked = frozenset(parts), False
 
-    def _collect(self, parts: dict[Link, slice]) -> Grades:
-        grades, fingerprints = [], set()
+    def _collect(self, parts: dict[Link, slice]) -> list[Grades | Results]:
+        outcomes, fingerprints = [], set()
         for link, part in parts.items():
             began, slowest = perf_counter(), self._slowest_share
             seconds = (
@@ -76,12 +75,12 @@ class Driver(Replica):
             if scores := link.receive(seconds):
                 self.games += scores.games
                 fingerprints.add(scores.fingerprint)
-                grades.append(scores.grades)
+                outcomes.append(scores.outcome)
             else:
                 warn(f"a worker was lost in generation {self.generation + 1:,}; the run goes on")
                 self._in_step -= {link}
                 began = perf_counter()
-                grades.append(self.grade(part))
+                outcomes.append(self.outcome_of(part))
             self._slowest_share = max(slowest or 0, perf_counter() - began)
         fingerprints.discard(None)
         if fingerprints and fingerprints != {self.fingerprint()}:
@@ -90,9 +89,7 @@ class Driver(Replica):
                 "every machine needs the same builds of neurowordle and NumPy, "
                 "and code of your own must take all its randomness from the seed"
             )
-        traits = [part.traits for part in grades if part.traits is not None]
-        fitness = np.concatenate([part.fitness for part in grades])
-        return Grades(fitness, np.concatenate(traits) if traits else None)
+        return outcomes
 
 
 def shares(genomes: int, workers: int) -> list[slice]:

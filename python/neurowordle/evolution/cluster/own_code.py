@@ -9,26 +9,13 @@ from typing import Any
 
 from ray import cloudpickle
 
-from neurowordle.runs.config import Given, Kind
-from neurowordle.runs.declaration import declarations
-from neurowordle.runs.values import Code, Several
-from neurowordle.system.user_code import OwnCode
+from neurowordle.runs.config import Given, Kind, with_code_loaded
 
 
 @contextmanager
 def carrying_own_code(kind: Kind, given: Mapping[str, Any]) -> Iterator[Given]:
     """Settings that hold the code itself. Within the block, Ray packs its whole module."""
-    loaded: list[OwnCode] = []
-
-    def load(name: str, values: object, value: Any) -> Any:
-        if isinstance(values, Several):
-            return tuple(load(name, values.item, item) for item in value)
-        if not isinstance(values, Code) or value in (None, *values.names):
-            return value
-        loaded.append(OwnCode(value, name))
-        return loaded[-1]
-
-    carried = {name: load(name, declarations(kind)[name].values, given[name]) for name in given}
+    carried, loaded = with_code_loaded(kind, given)
     modules = {sys.modules.get(code.name.partition(":")[0]) for code in loaded}
     with ExitStack() as stack:
         for module in filter(_is_users_own, modules):

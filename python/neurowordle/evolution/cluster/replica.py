@@ -15,6 +15,7 @@ from neurowordle.evolution.cluster.lazy_population import LazyPopulation
 from neurowordle.evolution.settings import ResolvedSettings
 from neurowordle.evolution.trainer import Trainer
 from neurowordle.network.population import Population
+from neurowordle.network.results import Results
 from neurowordle.system.formats import Tensors
 
 
@@ -46,6 +47,19 @@ class Replica(Trainer):
         self.advance(update.grades)
         if update.difficulty is not None:
             self.batches.difficulty = update.difficulty
+
+    def outcome_of(self, part: slice) -> Grades | Results:
+        results, is_own = self.play(part=part), self.settings._has_own_grading()
+        return results if is_own else self.grader.grades(results, self.progress)
+
+    def joined(self, outcomes: list[Any]) -> Grades:
+        """The grades of a generation, from the outcomes of its parts."""
+        if isinstance(outcomes[0], Results):
+            return self.grader.grades(Results.join(outcomes), self.progress)
+        fitness, traits = zip(*outcomes, strict=True)
+        return Grades(
+            np.concatenate(fitness), None if traits[0] is None else np.concatenate(traits)
+        )
 
     def fingerprint(self) -> int:
         """Of the generation's first genome, which descends from all that went before."""

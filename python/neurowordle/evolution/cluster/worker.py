@@ -7,6 +7,7 @@ from neurowordle.evolution.algorithm import Grades
 from neurowordle.evolution.cluster.replica import News, Replica, Snapshot
 from neurowordle.evolution.settings import ResolvedSettings
 from neurowordle.network.model import Model
+from neurowordle.network.results import Results
 from neurowordle.runs.task import Task
 from neurowordle.system.device import SIMD_VARIABLE, Device, select_device
 from neurowordle.system.errors import InputError
@@ -29,7 +30,8 @@ class Order(NamedTuple):
 
 
 class Scores(NamedTuple):
-    grades: Grades
+    outcome: Grades | Results
+    """A user's own code may compare genomes, so the driver runs it on the results of them all."""
     games: int
     fingerprint: int | None
 
@@ -49,9 +51,9 @@ class Worker:
         replica.catch_up(order.update)
         replica.ask(order.progress)
         games_before = replica.games
-        grades = replica.grade(order.part)
+        outcome = replica.outcome_of(order.part)
         fingerprint = replica.fingerprint() if order.wants_fingerprint else None
-        return Scores(grades, replica.games - games_before, fingerprint)
+        return Scores(outcome, replica.games - games_before, fingerprint)
 
 
 def own_device(wanted: Device) -> Device:

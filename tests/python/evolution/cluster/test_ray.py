@@ -125,7 +125,7 @@ def test_a_killed_or_hung_worker_is_restarted_and_plays_again(tmp_path, monkeypa
                 assert (driver.step(0) == alone.step(0)).all()
             while not all(link.is_ready() for link in driver.links):
                 time.sleep(0.1)
-        driver.grade = None  # it may no longer stand in
+        driver.play = None  # it may no longer stand in
         for _ in range(3):
             assert (driver.step(0) == alone.step(0)).all()
 

@@ -11,6 +11,11 @@ from neurowordle.evolution.cluster.driver import Driver
 from neurowordle.evolution.cluster.replica import Snapshot
 from neurowordle.evolution.cluster.worker import Job, Worker
 
+
+def by_rank(results):
+    return results.total_guesses.argsort(kind="stable").argsort()
+
+
 GENERATIONS = 9
 SMALL = nw.Settings(sample=30, batch=10, population=12, generations=GENERATIONS, seed=3)
 KINDS = {
@@ -24,6 +29,7 @@ KINDS = {
     "race": {"openers": ("trace", "salet", "crane"), "race_until": 0.4},
     "own-race": {"islands": 3, "race_for": 2, "opener_weight": 20},
     "own-fitness": {"fitness": "wins", "forced_openers": 0.5, "selection": "grid-rank"},
+    "relative": {"fitness": by_rank},
     "map-elites": {"algorithm": "map-elites", "cells": (8, 8)},
     "es": {"algorithm": "es"},
     "es-ranks": {"algorithm": "es", "utility": "ranks", "tail_sigma": 0.1, "curriculum": 8},
