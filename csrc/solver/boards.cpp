@@ -10,6 +10,8 @@
 namespace neurowordle::solver {
 namespace {
 
+constexpr double kBitsPerWin = 2;  // set by trial on two and four boards
+
 // Adds what each guess is worth on one board: its score there, in terms that don't grow with the
 // board, plus its chance to solve the board. Higher is better.
 void add_worth(const Heuristic& heuristic, const Position& board, int threads,
@@ -25,7 +27,8 @@ void add_worth(const Heuristic& heuristic, const Position& board, int threads,
   for (size_t column = 0; column < worth.size(); ++column) {
     worth[column] += start - unit * double(penalty[column]);
   }
-  for (const int row : board.rows) worth[row] += table.weight(row) / weight;
+  const double per_win = measure == Measure::kEntropy ? kBitsPerWin : 1;
+  for (const int row : board.rows) worth[row] += per_win * table.weight(row) / weight;
 }
 
 // Lower is better.

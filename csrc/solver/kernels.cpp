@@ -81,17 +81,18 @@ int find_legal(GuessLetters guesses, const Demand* demands, int count, Index* co
 }
 
 void reach(PatternRows patterns, int first, int last, Reach needed, Reach* reaches) {
-  with_reach_method(patterns, [=](auto method) {
+  with_reach_method(patterns, needed - 1, [=](auto method) {
     for (int column = first; column < last; column += kLanes) {
       method.of(patterns, column, needed - 1).write(reaches + column);
     }
   });
 }
 
-Reach highest_reach(PatternRows patterns, Reach ceiling) {
-  return with_reach_method(patterns, [=](auto method) {
-    Reach highest = 0;
+Reach highest_reach(PatternRows patterns, Reach floor, Reach ceiling) {
+  return with_reach_method(patterns, floor, [=](auto method) {
+    Reach highest = floor;
     for (int column = 0; column < patterns.width && highest < ceiling; column += kLanes) {
+      if (patterns.ceilings && highest >= patterns.ceilings[column / kBlock]) break;
       highest = method.of(patterns, column, highest).highest(highest);
     }
     return highest;

@@ -42,6 +42,8 @@ struct PatternRows {
   // One for each row of the table, or null. With weights, `rows` must rise, their weights must not,
   // and a candidate's row must also be its column.
   const Weight* weights = nullptr;
+  // For each block, a reach that no column from that block on exceeds; or null.
+  const Reach* ceilings = nullptr;
 };
 
 // `first` and `last` are columns, and multiples of kBlock. Results are indexed by column.
@@ -54,8 +56,8 @@ struct Kernels {
 
   // A reach that is below `needed` may be written as 0.
   void (*reach)(PatternRows patterns, int first, int last, Reach needed, Reach* reaches);
-  // The highest reach, or any that is at least `ceiling`.
-  Reach (*highest_reach)(PatternRows patterns, Reach ceiling);
+  // The highest reach, or any that is at least `ceiling`, or `floor` if that is more.
+  Reach (*highest_reach)(PatternRows patterns, Reach floor, Reach ceiling);
   Reach (*highest)(const Reach* reaches, int width);
   // Lists the columns whose reach is at least `needed`, padding included, and returns how many.
   int (*find_contenders)(const Reach* reaches, int width, Reach needed, Index* columns);

@@ -133,6 +133,14 @@ PatternTable PatternTable::of_candidates(const Lexicon& lexicon, std::vector<Ind
   return PatternTable(lexicon, std::move(ids), rows, std::move(clues), threads);
 }
 
+void PatternTable::set_ceilings(std::span<const Reach> reaches) {
+  ceilings_.resize(width_ / kBlock);
+  Reach highest = 0;
+  for (int column = width_ - 1; column >= 0; --column) {
+    ceilings_[column / kBlock] = highest = std::max(highest, reaches[column]);
+  }
+}
+
 int PatternTable::column_of(const AnyWord& guess) const {
   require_length(guess, lexicon_->length());
   const std::optional<int> id = lexicon_->find(guess);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdlib>
+#include <limits>
 #include <memory>
 
 #include "solver/lexicon.hpp"
@@ -80,8 +81,20 @@ class PatternTable {
   }
   GuessLetters letters() const { return {letters_.data(), width_, lexicon_->length()}; }
   PatternRows patterns(std::span<const Index> rows) const {
-    return {patterns_.get(),  width_,  rows.data(),
-            int(rows.size()), planes_, is_weighted() ? weights_.data() : nullptr};
+    return {patterns_.get(),
+            width_,
+            rows.data(),
+            int(rows.size()),
+            planes_,
+            is_weighted() ? weights_.data() : nullptr,
+            ceilings_.empty() ? nullptr : ceilings_.data()};
+  }
+
+  // A guess reaches no further on some of the rows than on all. So given its reach on all, a search
+  // for the highest reach can stop where the columns that are left fall short.
+  void set_ceilings(std::span<const Reach> reaches);
+  Reach ceiling() const {
+    return ceilings_.empty() ? std::numeric_limits<Reach>::max() : ceilings_[0];
   }
 
  private:
@@ -95,6 +108,7 @@ class PatternTable {
   int planes_;
   std::vector<Index> every_row_;
   std::vector<Weight> weights_;
+  std::vector<Reach> ceilings_;  // as in PatternRows
   Clues clues_;
   std::vector<Letter> letters_;
   std::unique_ptr<uint8_t[], Free> patterns_;

@@ -43,9 +43,9 @@ std::vector<Reach> Position::reaches(Reach needed, int threads) const {
   return reaches;
 }
 
-Reach Position::highest_reach(Reach ceiling) const {
-  return suits_kernels(*this) ? table->kernels().highest_reach(patterns(), ceiling)
-                              : std::ranges::max(reaches());
+Reach Position::highest_reach(Reach ceiling, Reach floor) const {
+  return suits_kernels(*this) ? table->kernels().highest_reach(patterns(), floor, ceiling)
+                              : std::max(floor, std::ranges::max(reaches()));
 }
 
 PatternTable Position::narrowed(std::span<const Index> columns) const {

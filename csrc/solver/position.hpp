@@ -41,8 +41,8 @@ struct Position {
 
   // The reach of each column, and 0 for the padding. One that is below `needed` may be given as 0.
   std::vector<Reach> reaches(Reach needed = 0, int threads = 1) const;
-  // The highest reach, or any that is at least `ceiling`.
-  Reach highest_reach(Reach ceiling) const;
+  // The highest reach, or any that is at least `ceiling`, or `floor` if that is more.
+  Reach highest_reach(Reach ceiling, Reach floor = 0) const;
 
   template <typename Visit>
   void for_each_new_demand(const Visit& visit) const {

@@ -1,10 +1,11 @@
-// The reach of a register of guesses, by four methods. Part of kernels.cpp.
+// The reach of a register of guesses, by five methods. Part of kernels.cpp.
 //
 // Each is a type with `of(patterns, column, beaten)`, which may give up, with results of at most
 // `beaten`, once no lane can get above that.
 #pragma once
 
 #include "solver/pattern_lanes.hpp"
+#include "solver/sorting_lanes.hpp"
 
 namespace neurowordle::solver::NEUROWORDLE_SIMD {
 
@@ -101,6 +102,29 @@ struct ByPairs {
   }
 };
 
+// Sorts the patterns, and counts those that differ from the one before. For one plane.
+struct BySorting {
+  static constexpr int kFewest = 22, kMost = 512;  // candidates; set by timing
+
+  NW_INLINE static SmallReaches of(const PatternRows& patterns, int column, Reach) {
+    Bytes sorted[kMost];
+    const int last = patterns.count - 1, padded = round_up(patterns.count, kSortedGroup);
+    int first = 0;
+    do {
+      const auto pattern_at = [&](int i) {  // the padding repeats the last candidate
+        const uint8_t* const row = row_of(patterns, first + i < last ? first + i : last) + column;
+        __builtin_prefetch(row + 2 * kBlock, 0, 2);
+        return load(row);
+      };
+      sort_group(pattern_at, sorted + first);
+    } while ((first += kSortedGroup) < padded);
+    merge_groups(sorted, padded);
+    Bytes reach = count_equal(broadcast(1), sorted[0], Bytes{});  // all green counts twice
+    for (int i = 1; i < padded; ++i) reach += min(sorted[i] ^ sorted[i - 1], broadcast(1));
+    return {reach};
+  }
+};
+
 // Each lane has a set of 243 bits, spread over 31 registers. For one plane.
 struct ByBits {
   NW_INLINE static SmallReaches of(const PatternRows& patterns, int column, Reach) {
@@ -173,13 +197,17 @@ struct WeightedByTable {
   }
 };
 
-// Calls use(method) with the method that suits the candidates.
+constexpr int kFewestClashesToSort = 6;  // set by timing
+
+// Calls use(method) with the method that suits the candidates, if no reach up to `beaten` matters.
 template <typename Use>
-NW_INLINE auto with_reach_method(const PatternRows& patterns, const Use& use) {
+NW_INLINE auto with_reach_method(const PatternRows& patterns, Reach beaten, const Use& use) {
   const bool few = patterns.count <= kMostInPairs<1>;
   if (!patterns.weights) {
-    if (patterns.planes == 1) return few ? use(ByPairs<1>{}) : use(ByBits{});
-    return patterns.planes == 2 ? use(ByPairs<2>{}) : use(ByPairs<3>{});
+    if (patterns.planes > 1) return patterns.planes == 2 ? use(ByPairs<2>{}) : use(ByPairs<3>{});
+    const bool gives_up_soon = few && beaten + kFewestClashesToSort > patterns.count;
+    if (patterns.count < BySorting::kFewest || gives_up_soon) return use(ByPairs<1>{});
+    return patterns.count <= BySorting::kMost ? use(BySorting{}) : use(ByBits{});
   }
   if (patterns.planes == 1) return few ? use(WeightedByPairs<1>{}) : use(WeightedByTable{});
   return patterns.planes == 2 ? use(WeightedByPairs<2>{}) : use(WeightedByPairs<3>{});

@@ -19,20 +19,21 @@ Reach reach_needed(const Position& position, Cost weight, Cost limit) {
   return Reach(std::clamp(3 * weight - limit + 1, useful, 2 * weight + 1));
 }
 
-// Raises the bound of a glance by one pass over the guesses.
-Bound bound_from_reach(const Position& position, Cost glanced) {
+// Raises a bound by one pass over the guesses. It may stop at `enough`, which saves most of a pass.
+Bound bound_from_reach(const Position& position, Cost known, Cost enough) {
   const Cost weight = position.weight();
-  // The glance tried every candidate, and no other guess can cost less than twice the weight.
-  if (position.size() <= kMostForGlance && glanced < 2 * weight) return {glanced, false};
+  // A glance tried every candidate, and no other guess can cost less than twice the weight.
+  if (position.size() <= kMostForGlance && known < 2 * weight) return {known, false};
 
   std::optional<PatternTable> storage;
-  const Reach ceiling = Reach(3 * weight - glanced);
+  const Reach ceiling = Reach(3 * weight - known);
+  const Reach floor = reach_needed(position, weight, enough) - 1;
   const Reach reach =
-      std::min(ceiling, position.with_legal_guesses(storage).highest_reach(ceiling));
+      std::min(ceiling, position.with_legal_guesses(storage).highest_reach(ceiling, floor));
   if (position.turns == 2 && reach < weight) return {kUnwinnable, true};
   // Without weights, such a reach leaves at most one bucket of two words, and none larger.
   const bool is_plain = reach > weight || (reach == weight && position.turns > 2);
-  return {3 * weight - reach, is_plain && !position.table->is_weighted()};
+  return {3 * weight - reach, is_plain && reach > floor && !position.table->is_weighted()};
 }
 
 // The guesses that are worth trying, by falling reach. Among equals answers come first: the order
@@ -113,7 +114,8 @@ std::optional<Search::Choice> Search::best_guess(const Position& given, Cost flo
   if (may_narrow && contenders.count(needed()) >= kContendersToNarrow) {
     undominated = without_dominated_guesses(position, contenders.reaches());
     position = Position::whole(*undominated, position.turns);
-    contenders = Contenders(*undominated, position.reaches(needed()));
+    contenders = Contenders(*undominated, position.reaches());
+    undominated->set_ceilings(contenders.reaches());
   }
 
   std::optional<Choice> best;
@@ -144,16 +146,20 @@ Cost Search::bound_buckets(const Position& position, const Split& split, Cost li
       const Fingerprint key = cache_.fingerprint(next);
       const std::optional<Bound> known = cache_.find(key);
       bound = known.value_or(bound);
+      if (!bound.exact)
+        bound.value = std::max(bound.value, 3 * next.weight() - position.table->ceiling());
       if (!bound.exact) open.push_back({next, key, bound, known.has_value()});
     }
     total += bound.value - next.least_cost();
   }
 
-  // Then one pass over the guesses for each bucket, smallest first.
-  for (auto next = open.rbegin(); next != open.rend() && total < limit; ++next) {
+  // Then one pass over the guesses for each bucket, largest first.
+  for (auto next = open.begin(); next != open.end() && total < limit; ++next) {
     if (next->is_cached) continue;
-    const Bound raised = bound_from_reach(next->position, next->bound.value);
-    cache_.store(next->key, raised);
+    const Cost enough = limit == kUnwinnable ? limit : next->bound.value + (limit - total);
+    const Bound raised = bound_from_reach(next->position, next->bound.value, enough);
+    // A pass that stopped early gives no bound worth keeping.
+    if (raised.exact || raised.value < enough) cache_.store(next->key, raised);
     total += raised.value - next->bound.value;
     next->bound = raised;
   }

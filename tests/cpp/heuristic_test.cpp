@@ -124,7 +124,7 @@ TEST(the_table_agrees_with_the_rules_at_every_length) {
 template <typename Check>
 static void for_each_game(const Check& check) {
   for (const auto& [length, letters] : {std::pair(5, 4), {5, 40}, {7, 3}, {12, 2}, {11, 64}}) {
-    for (const int size : {1, 2, 3, 4, 5, 31, 96, 97, 250, 251, 400}) {
+    for (const int size : {1, 2, 3, 4, 5, 21, 22, 48, 96, 97, 250, 251, 512, 513}) {
       GameDefinition game{random_words(size, length, letters, size),
                           random_words(129, length, letters, 0)};
       check(Lexicon(game, device().simd));
