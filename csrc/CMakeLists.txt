@@ -20,8 +20,6 @@ add_folder(solver NEEDS wordle
     boards.cpp
     bound_cache.cpp
     dominance.cpp
-    estimate.cpp
-    fewest_losses.cpp
     glance.cpp
     grouping.cpp
     heuristic.cpp
@@ -82,7 +80,6 @@ if(SKBUILD)
     bindings/heuristics.cpp
     bindings/advice.cpp
     bindings/model.cpp
-    bindings/outcomes.cpp
     bindings/population.cpp
     bindings/solver.cpp
     bindings/training.cpp

@@ -9,7 +9,6 @@ void init_model(pybind11::module_& module);
 void init_population(pybind11::module_& module);
 void init_solver(pybind11::module_& module);
 void init_heuristics(pybind11::module_& module);
-void init_outcomes(pybind11::module_& module);
 void init_advice(pybind11::module_& module);
 void init_training(pybind11::module_& module);
 

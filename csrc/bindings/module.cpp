@@ -11,7 +11,6 @@ PYBIND11_MODULE(_native, module) {
   bindings::init_population(module);
   bindings::init_solver(module);
   bindings::init_heuristics(module);
-  bindings::init_outcomes(module);
   bindings::init_advice(module);
   bindings::init_training(module);
 }

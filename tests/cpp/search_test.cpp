@@ -6,8 +6,6 @@
 #include <utility>
 
 #include "solver/dominance.hpp"
-#include "solver/estimate.hpp"
-#include "solver/fewest_losses.hpp"
 #include "solver/optimal.hpp"
 #include "support/any_words.hpp"
 #include "support/harness.hpp"
@@ -34,13 +32,10 @@ class ExhaustiveSearch {
     }
   }
 
-  // The fewest losses, and then the fewest guesses.
-  Outcome best(int turns) {
+  Cost cost(int turns) {
     const Words all = first(lexicon_.size());
-    return best(all - first(lexicon_.first_answer()), all, turns);
+    return cost(all - first(lexicon_.first_answer()), all, turns);
   }
-
-  Cost cost(int turns) { return best(turns).lost > 0 ? kUnwinnable : best(turns).total; }
 
  private:
   using Words = uint64_t;  // a bit for each id
@@ -50,33 +45,32 @@ class ExhaustiveSearch {
 
   static Words first(int count) { return (Words(1) << count) - 1; }
 
-  Outcome best(Words answers, Words legal, int turns) {
+  Cost cost(Words answers, Words legal, int turns) {
+    if (turns == 0) return kUnwinnable;
     Cost weight = 0;
     for (Words left = answers; left; left &= left - 1) {
       weight += lexicon_.weight(std::countr_zero(left));
     }
-    if (turns == 0) return {weight, weight};
-    if (std::popcount(answers) == 1) return {0, weight};
+    if (std::popcount(answers) == 1) return weight;
     const auto key = std::tuple(answers, legal, turns);
     if (const auto known = known_.find(key); known != known_.end()) return known->second;
-    Outcome lowest{kUnwinnable};
+    Cost best = kUnwinnable;
     for (size_t guess = 0; guess < after_.size(); ++guess) {
       if (!(legal >> guess & 1)) continue;
-      Outcome sum{0, weight};
+      Cost total = weight;
       for (Words unsolved = answers & ~(Words(1) << guess); unsolved != 0;) {
         const After& after = after_[guess][std::countr_zero(unsolved)];
-        const Outcome rest = best(answers & after.consistent, legal & after.legal, turns - 1);
-        sum = {sum.lost + rest.lost, sum.total + rest.total};
+        total += cost(answers & after.consistent, legal & after.legal, turns - 1);
         unsolved &= ~after.consistent;
       }
-      lowest = std::min(lowest, sum);
+      best = std::min(best, total);
     }
-    return known_[key] = lowest;
+    return known_[key] = best;
   }
 
   const Lexicon& lexicon_;
   std::vector<std::vector<After>> after_;  // [guess][answer]
-  std::map<std::tuple<Words, Words, int>, Outcome> known_;
+  std::map<std::tuple<Words, Words, int>, Cost> known_;
 };
 
 // Variations on one word are hard to tell apart, so the limit on turns matters. The seeds run
@@ -201,27 +195,6 @@ TEST(the_search_equals_an_exhaustive_one) {
   CHECK(dearer_in_mode[int(Mode::kHard)] >= 10);
   CHECK(dearer_in_mode[int(Mode::kConsistent)] >= 5);
   CHECK(narrowed >= 10);
-}
-
-TEST(the_fewest_losses_equal_an_exhaustive_search) {
-  const Stop never;
-  int with_losses = 0;
-  for (unsigned seed = 0; seed < 60; ++seed) {
-    GameDefinition game = random_game(seed, 18, seed % 9);
-    game.mode = Mode(seed % 3);
-    const Lexicon lexicon(game, device().simd);
-    const PatternTable table = PatternTable::of_board(lexicon, {}, 1);
-    ExhaustiveSearch exhaustive(lexicon);
-    for (const int turns : {2, 3, 4}) {
-      const Position position = Position::whole(table, turns);
-      const Outcome best = exhaustive.best(turns);
-      with_losses += best.lost > 0;
-      CHECK(FewestLosses(lexicon, never).best_guess(position).outcome == best);
-      if (turns > 3) continue;
-      CHECK(std::ranges::min(estimate(position, by_promise(position, 1), 1, never)) == best);
-    }
-  }
-  CHECK(with_losses >= 30);
 }
 
 // Only large positions drop dominated guesses in mid-search. A limit on breadth turns that off, so

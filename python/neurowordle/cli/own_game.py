@@ -1,54 +1,78 @@
 """`play` with no answer: a person's own game at the prompt, and then its review."""
 
 import random
-from string import ascii_lowercase
+from collections.abc import Sequence
 
 from rich.text import Text
 
-from neurowordle._native import WordleGrid
 from neurowordle.assistant.grading import review_game
 from neurowordle.assistant.prior import Prior
 from neurowordle.cli.advice_output import print_review
-from neurowordle.cli.output import note, print_json, stderr, stdout, styles, tile_row
+from neurowordle.cli.output import note, print_json, stderr, stdout, styles, tile_rows
 from neurowordle.cli.prompt import ask, forgiving
-from neurowordle.game.board import Board
-from neurowordle.game.conditions import Conditions
+from neurowordle.game.board import Board, is_won
+from neurowordle.game.boards import boards_of, rows_of
+from neurowordle.game.conditions import conditions_of
+from neurowordle.game.spec import GameSpec
+from neurowordle.game.spelling import capitals
+from neurowordle.players.boards import draw_games
 from neurowordle.players.evaluation import Game
 from neurowordle.system.device import Device
+from neurowordle.system.formatting import in_words
+
+USUAL_KEYS = "abcdefghijklmnopqrstuvwxyz"
 
 
 def play_own_game(prior: Prior, seed: int | None, device: Device, as_json: bool) -> Board:
-    """Returns the board that it ended on."""
+    """Returns the first board as it ended. A game on several boards gets no review."""
     spec = prior.game
-    grid = WordleGrid(random.Random(seed).choice(prior.listed))
-    note("Guess the word in six tries. g is green, y is yellow and b is grey; quit gives up.")
-    while not grid.is_over() and (line := ask(f"guess {len(grid.board) + 1}")):
-        with forgiving():
-            grid.play(spec.next_guess(line, grid.board))
-            row = tile_row(*grid.board[-1]) + "   " + _alphabet(grid.board)
-            (stderr if as_json else stdout).print(row)
-
-    moves = tuple(guess for guess, _ in grid.board)
-    graded = review_game(grid.answer, moves, prior, device=device) if moves else None
+    if spec.boards == 1:
+        answer = random.Random(seed).choice(prior.listed)
+    else:
+        (answer,) = draw_games(spec.with_answers(prior.listed), 1, seed)
+    moves = _ask_for_guesses(answer.split(","), spec, as_json)
+    game = Game(answer, moves, conditions_of("person", spec))
+    is_reviewed = moves and spec.boards == 1
+    graded = review_game(answer, moves, prior, device=device) if is_reviewed else None
     if as_json:
-        game = Game(grid.answer, moves, Conditions("person", spec.hard))
         print_json(game.as_json() | (graded.as_json() if graded else {"turns": []}))
     elif graded:
         stdout.print()
         print_review(graded)
+    elif game.won:
+        stdout.print(f"Won in {len(moves)}.")
     else:
-        stdout.print(f"The answer was {grid.answer.upper()}.")
-    return grid.board
+        answers = "answer was" if spec.boards == 1 else "answers were"
+        stdout.print(f"The {answers} {capitals(answer).replace(',', ', ')}.")
+    return game.boards[0]
 
 
-def _alphabet(board: Board) -> Text:
-    """The game's keyboard: a letter that was shown in capitals, and one ruled out as a dot."""
-    marks = {(letter, tile) for row in board for letter, tile in zip(*row, strict=True)}
+def _ask_for_guesses(answers: Sequence[str], spec: GameSpec, as_json: bool) -> tuple[str, ...]:
+    words = "the word" if spec.boards == 1 else f"{in_words(spec.boards)} words"
+    note(
+        f"Guess {words} in {in_words(spec.turns)} tries. "
+        "g is green, y is yellow and b is grey; quit gives up."
+    )
+    moves: tuple[str, ...] = ()
+    unsolved: list[Board] = [()]
+    while unsolved and len(moves) < spec.turns and (line := ask(f"guess {len(moves) + 1}")):
+        with forgiving():
+            moves += (spec.next_guess(line, unsolved[0]),)
+            boards = boards_of(moves, answers)
+            unsolved = [board for board in boards if not is_won(board)]
+            row = tile_rows(*rows_of(boards)[-1]) + "   " + _keyboard(unsolved or boards, spec)
+            (stderr if as_json else stdout).print(row)
+    return moves
+
+
+def _keyboard(boards: Sequence[Board], spec: GameSpec) -> Text:
+    """A letter that was shown on some board in capitals, and one that is ruled out as a dot."""
+    marks = {mark for board in boards for row in board for mark in zip(*row, strict=True)}
     keys = Text()
-    for letter in ascii_lowercase:
+    for letter in USUAL_KEYS if spec.has_usual_words else spec.alphabet:
         tile = next((tile for tile in "gyb" if (letter, tile) in marks), None)
         if tile in ("g", "y"):
-            keys.append(letter.upper(), styles[tile])
+            keys.append(capitals(letter), styles[tile])
         else:
             keys.append("." if tile else letter)
     return keys

@@ -39,7 +39,7 @@ def play_command(
     as_json: options.JsonOption = False,
 ) -> None:
     """Show a player's game, evolved's by default. With no ANSWER, play one and get a review."""
-    if share and boards not in (None, 1):
+    if share and (boards not in (None, 1) or "," in (answer or "")):
         raise InputError("share text is for one board")
     if answer is None:
         # Imported here, so that other commands start without the assistant.
@@ -48,7 +48,13 @@ def play_command(
 
         if any(flag is not None for flag in (player, opener, mask, ties, points, seconds)):
             raise InputError("a player and its options need an ANSWER; without one, you play")
-        prior = load_prior(answers, guesses or "nyt", hard=hard)
+        prior = load_prior(
+            answers,
+            guesses or "nyt",
+            hard=hard,
+            turns=turns,
+            boards=1 if boards is None else boards,
+        )
         board = play_own_game(prior, seed, select_device("cpu", threads), as_json)
         if share and board and not as_json:
             print_share(share_text(board, hard, prior.game.turns, high_contrast))

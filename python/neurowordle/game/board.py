@@ -15,8 +15,6 @@ GamesByAnswer = Mapping[str, tuple[str, ...]]
 A game is won if its last guess is its answer. A lost one stops when the last row is full.
 """
 
-ALL_GREEN = "ggggg"
-
 
 def board_of(guesses: Sequence[str], answer: str) -> tuple[tuple[str, str], ...]:
     return tuple((guess, feedback(guess, answer)) for guess in guesses)

@@ -1,3 +1,4 @@
+import io
 import json
 
 import pytest
@@ -86,3 +87,12 @@ def test_a_search_that_is_cut_short_says_its_bound(cli):
 )
 def test_what_cannot_be_played_is_refused(cli, files, command, reason):
     assert reason in cli(*command.split()).refusal()
+
+
+@pytest.mark.parametrize("boards", [1, 3])
+def test_a_person_plays_another_game(cli, files, monkeypatch, boards):
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n".join(["crane", *SPANISH]).upper()))
+    game = result(cli, f"play --answers counted.csv --boards {boards} --turns 8 --seed 1")
+    hidden = game["answer"].split(",")
+    assert (game["won"], len(hidden)) == (True, boards)
+    assert game["guesses"] == SPANISH[: max(map(SPANISH.index, hidden)) + 1]
