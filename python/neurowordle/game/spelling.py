@@ -36,3 +36,8 @@ def is_word(text: str) -> bool:
     return text.isalnum() or (
         text[:1].isalpha() and all(unicodedata.category(symbol)[0] in "LMN" for symbol in text)
     )
+
+
+def case_of(text: str) -> tuple[bool, bool, bool]:
+    """Equal for texts that are written alike: in lower case, in capitals, in both, or in digits."""
+    return text.islower(), text.isupper(), text.isdigit()

@@ -45,6 +45,9 @@ class Row(NamedTuple):
     def filled(self) -> list[str]:
         return list(filter(None, self.cells))
 
+    def entries(self) -> list[str]:
+        return entries_of(" ".join(self.cells))
+
 
 def read_text(path: Path, kind: str) -> str:
     try:

@@ -2,6 +2,7 @@
 
 import json
 import warnings
+from contextlib import suppress
 from itertools import cycle, islice, product
 from string import ascii_lowercase
 
@@ -173,11 +174,56 @@ def test_a_word_that_is_also_a_headers_name_is_kept(saved):
         ("crane,1\nmoist,2\nTotal,3", "line 3: 'Total' is left out as a sum"),
         ("token,freq\ncrane,1\nmoist,2", "line 1: 'token freq' is left out"),
         ("Best first tries so far\ncrane\nmoist", "line 1: .* as a title"),
+        ("Top picks\n1 crane\n2 moist", "line 1: 'Top picks' is left out"),
+        ("Top picks\nMon,crane\nTue,moist", "line 1: 'Top picks' is left out"),
+        ("1,crane\n2,moist\nGrand Total,", "line 3: 'Grand Total' is left out as a sum"),
     ],
 )
 def test_a_heading_that_could_be_words_is_left_out_with_a_warning(saved, content, warning):
     with pytest.warns(nw.InputWarning, match=warning):
         assert nw.load_answers(saved(content)) == ("crane", "moist")
+
+
+@pytest.mark.parametrize("case", [str.lower, str.upper, str.title])
+@pytest.mark.parametrize("rest", [WORDS[:2], WORDS[:8], WORDS[8::-1]])
+@pytest.mark.filterwarnings("ignore:.*is read as a word")
+def test_a_plain_list_is_read_whole_whatever_its_first_word(saved, case, rest):
+    for first in ("guess", "title", "entry", "names", "count", "total", "march", "zebra"):
+        assert nw.load_answers(saved("\n".join(map(case, [first, *rest])))) == (first, *rest)
+
+
+@pytest.mark.parametrize("first", ["guess", "Vocab"])
+def test_a_first_word_that_looks_like_a_header_gets_a_warning(saved, first):
+    path = saved("\n".join([first, *WORDS[::-1]]))
+    with pytest.warns(nw.InputWarning, match=f"line 1: '{first}' is read as a word. Give --column"):
+        assert nw.load_answers(path) == (first.lower(), *WORDS[::-1])
+    assert nw.load_answers(nw.WordFile(path, first)) == WORDS[::-1]
+
+
+OTHER_CELLS = [
+    ["1", "2", "3"],
+    ["10001", "10002", "10003"],
+    ["March 1 2024", "April 2 2024"],
+    ["Mon", "Tue", "Wed"],
+    ["yes", "no"],
+    ["", "too hard", "a nice one", "", "seen twice"],
+]
+
+
+@given(
+    st.lists(st.sampled_from(WORDS[:7]), min_size=3, unique=True),
+    st.sampled_from(["", "Top picks", "Animals", "Five letter words", "My list\nby Ann Smith"]),
+    st.lists(st.sampled_from(OTHER_CELLS), max_size=2),
+    st.integers(0, 2),
+    st.sampled_from(" ,\t"),
+    st.sampled_from([str.lower, str.upper, str.title]),
+)
+@pytest.mark.filterwarnings("ignore::neurowordle.InputWarning")
+def test_a_short_table_is_read_rightly_or_refused(saved, words, title, others, at, separator, case):
+    columns = [*map(cycle, others[:at]), map(case, words), *map(cycle, others[at:])]
+    lines = [title, *map(separator.join, zip(*columns, strict=False))]
+    with suppress(nw.InputError):
+        assert nw.load_answers(saved("\n".join(lines))) == tuple(words)
 
 
 PAIRS = "crane,birds\nmoist,humid\nlumpy,bumpy"
@@ -188,7 +234,7 @@ PAIRS = "crane,birds\nmoist,humid\nlumpy,bumpy"
     [
         (PAIRS, r"column 1 \('crane'.* and column 2 \('birds'", 2, "birds humid bumpy"),
         (PAIRS, "--column all", "all", "crane birds moist humid lumpy bumpy"),
-        ("a,b\n" + PAIRS, "column 1 .* and column 2", "B", "birds humid bumpy"),
+        ("a,b\n" + PAIRS, "column 1, a .* and column 2, b", "B", "birds humid bumpy"),
         ("word,answer\n" + PAIRS, "1, word .* 2, answer", "word", "crane moist lumpy"),
         (
             "1 crane moist\n2 lumpy\n3 vodka",
@@ -197,11 +243,17 @@ PAIRS = "crane,birds\nmoist,humid\nlumpy,bumpy"
             "crane moist lumpy vodka",
         ),
         ("var a = ['crane'], b = ['moist', 'lumpy']", "2, b .* 1, a", "b", "moist lumpy"),
-        ("guess\ncrane\nmoist", "line 1: 'guess' may be a header", "guess", "crane moist"),
-        ("guess\ncrane\nmoist", "--column all if it is a word", "all", "guess crane moist"),
-        ("Vocab\n" + "\n".join(WORDS[5::-1]), "'Vocab' may be", "vocab", " ".join(WORDS[5::-1])),
+        ("words\ncrane\nmoist", "line 1: 'words' may be a header", "words", "crane moist"),
+        ("words\ncrane\nmoist", "or else --column all", "all", "words crane moist"),
+        ("My list\nguess\ncrane\nmoist", "line 2: 'guess' may be", "guess", "crane moist"),
+        ("Top picks\nMon crane\nTue moist", "line 1: 'picks' may be", "picks", "crane moist"),
+        ("Happy birds\ncrane moist lumpy", "'Happy' may be", "happy", "crane moist lumpy"),
+        ("crane,none\nmoist,2\nlumpy,3", "'crane' may be", "all", "crane moist lumpy"),
+        ("Week 1: crane, moist\nWeek 2: lumpy, vodka", "column 3 .* column 4", 4, "moist vodka"),
+        ("castle,tower\nbridge,river", "column 2 .* column 1", 2, "tower river"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*left out as a title")
 def test_two_readings_are_refused_and_a_column_decides(saved, content, cause, column, words):
     with pytest.raises(nw.InputError, match=cause) as refusal:
         nw.load_answers(saved(content))
@@ -216,6 +268,9 @@ def test_two_readings_are_refused_and_a_column_decides(saved, content, cause, co
         ("elephant\nmoist\nlumpy", "line 1: 'elephant' is not a word"),
         ("crane\n12345\nmoist", "line 2: '12345' is not a word"),
         ("crane - my favourite\nmoist\nlumpy", "line 1: '-' is not a word"),
+        ("too hard crane\nmoist\nlumpy", "line 1: 'too' is not a word"),
+        ("crane is a good word\nmoist\nlumpy", "line 1: 'is' is not a word"),
+        ("1,crane\n2,moist\n3,vodka\nlumpy,", "line 4: it has no word in column 2"),
         ("crane,1\nmoist,2\ntotal,3", "line 3: 'total' may be a sum"),
         ("w = ['crane'].concat(['moist'])", "'moist' is outside the array"),
         ("w = ['crane',\n moist]", "line 2: it is neither JSON nor a plain literal"),
@@ -223,9 +278,11 @@ def test_two_readings_are_refused_and_a_column_decides(saved, content, cause, co
         ("1,two words\n2,moist\n3,lumpy", "line 1: 'two words' is not a word"),
         ('{"crane": null, "moist": 2, "lumpy": 1}', "item 1: the weight '' of 'crane'"),
         ("1,0.5\n2,0.7\n3,0.1", "no column of words"),
+        ('{"guess": "mirth", "map": {"00000": "plank"}}', "under 'guess' and more under 'map'"),
         ("word,count\n", "line 1: 'word' is not|no column of words"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*only column 2 is read")
 def test_a_doubtful_entry_is_refused(saved, content, cause):
     for read in (load_words, load_word_list):
         with pytest.raises(nw.InputError, match=cause):

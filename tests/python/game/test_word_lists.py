@@ -67,6 +67,7 @@ def test_the_network_refuses_other_games_with_the_line(read):
         '["mint", "plank", "mirth", "castle"]',
         "mint\nplank\nmirth\ncastle",
         "mint plank\nmirth castle",
+        "word\nmint\nplank\nmirth\ncastle",
         "mint,7\nplank,5\nmirth,3\ncastle,1",
         "word,count\nmint,7\nplank,5\nmirth,3\ncastle,1",
     ],

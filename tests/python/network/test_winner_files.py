@@ -115,3 +115,9 @@ def test_no_other_file_is_overwritten(tmp_path):
     with pytest.raises(nw.InputError, match="would overwrite an input"):
         nw.convert("winner.bin", "winner.bin")
     assert not (tmp_path / "settings.bin").exists()
+
+
+def test_the_description_in_place_of_the_winner_names_the_right_file(tmp_path):
+    nw.convert("evolved", tmp_path / "winner.bin")
+    with pytest.raises(nw.InputError, match=r"describes a winner; give .*winner\.bin instead"):
+        nw.convert(tmp_path / "winner.json", tmp_path / "model.safetensors")

@@ -20,6 +20,8 @@ _TO_TILES, _TO_DIGITS = str.maketrans("012", "byg"), str.maketrans("byg", "012")
 
 
 def read(path: Path, root: dict[str, Any]) -> list[Row]:
+    if "genome_byte_count" in root:
+        raise InputError(f"{path} describes a winner; give {path.with_suffix('.bin')} instead")
     if "guess" not in root:
         raise InputError(
             f"{path} holds a JSON object with no 'guess', so it is not a tree; "
