@@ -279,6 +279,7 @@ def test_two_readings_are_refused_and_a_column_decides(saved, content, cause, co
         ('{"crane": null, "moist": 2, "lumpy": 1}', "item 1: the weight '' of 'crane'"),
         ("1,0.5\n2,0.7\n3,0.1", "no column of words"),
         ('{"guess": "mirth", "map": {"00000": "plank"}}', "under 'guess' and more under 'map'"),
+        ("note word\ntoo hard crane\nmoist\ntoo hard lumpy\nvodka", "line \\d"),
         ("word,count\n", "line 1: 'word' is not|no column of words"),
     ],
 )
@@ -287,6 +288,11 @@ def test_a_doubtful_entry_is_refused(saved, content, cause):
     for read in (load_words, load_word_list):
         with pytest.raises(nw.InputError, match=cause):
             read(saved(content), "answers")
+
+
+def test_a_header_that_is_a_word_is_not_taken_with_its_column(saved):
+    with pytest.raises(nw.InputError, match="line 1: 'start' may be a header"):
+        nw.load_answers(nw.WordFile(saved("start,finish\n" + PAIRS), 1))
 
 
 def test_a_column_that_is_missing_is_refused_with_those_that_exist(saved):

@@ -113,15 +113,16 @@ def _entries(table: Table, columns: list[Column]) -> Iterator[Entry]:
     request, header = table.request, table.header
     weights = _index(table, "--weights", request.weights) if request.weights else None
     length = request.length or commonest(map(len, columns[0].cells))
+    is_aligned = header and not table.is_split_at_spaces  # a note of several words shifts a row
     for row in _without_sum(table, columns[0].index):
         where = f"{request.path}, {row.place}"
         words = [cell for column in columns if (cell := row.cell(column.index))]
-        is_of_other_list = header and table.columns[0] in table.word_columns
+        is_of_other_list = is_aligned and table.columns[0] in table.word_columns
         if not (words or request.column or is_of_other_list):
             strays = [e for e in row.entries() if len(e) == length and e.isalpha()]
             if strays and len(row.cells) == 1:  # a row that lacks its number or date
                 words = row.cells
-            elif (strays and not header) or (table.is_split_at_spaces and len(row.cells) > 1):
+            elif (strays and not header) or (table.is_split_at_spaces and row.cells[-1].isalpha()):
                 raise InputError(f"{where}: it has no word in column {columns[0].index + 1}")
         if weights is not None and header and any(row.cells[len(header.cells) :]):
             raise InputError(f"{where}: it has more cells than the header")

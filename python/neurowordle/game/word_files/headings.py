@@ -22,7 +22,8 @@ HEADER_WORDS = frozenset(
 )
 """Names of headers that are also words to play."""
 _OTHER_NAMES = """answer answers count date exported freq frequency guesses id index item mot name
-    note notes palabra rank rating saved score solution solutions term text token word wort"""
+    note notes palabra rank rating saved score second solution solutions term text token
+    word wort"""
 _NAMES = HEADER_WORDS | set(_OTHER_NAMES.split())
 _TITLE_TERM = re.compile(
     r"\b(words?|word.?lists?|wordle|answers?|guesses|guess.?\d|solutions?|list|strategy)\b"
@@ -57,7 +58,8 @@ class _TopRow:
     def __init__(self, row: Row, after: Sequence[Row], body: Table) -> None:
         """`body` is the file's top without the rows that may be headings."""
         self.row, self.next, self.request, self.is_list = row, after[0], body.request, body.is_list
-        self.column = next((column.index for column in body.likeliest or body.columns), 0)
+        asked = [c for c in body.columns if str(c.index + 1) == self.request.column]
+        self.column = next((column.index for column in asked or body.likeliest or body.columns), 0)
         cells = [cell for other in after if (cell := other.cell(self.column))] or [""]
         self.length = self.request.length or commonest(map(len, body_of(cells)[::-1]))
         self.has_digits = not all(map(str.isalpha, body_of(cells)))
@@ -115,6 +117,7 @@ class _TopRow:
         below = list(map(_looks, self.below))
         holds_word = any(mostly(look in row for row in below) for look in _looks(self.row))
         is_sentence = "case" in signs and start.istitle() and _is_text(start)
+        is_sentence &= not (self.fits(start) and case_of(start) in self.cases)
         is_named = bool(signs & {"name", "second name"})
         return len(signs) > 1 and (is_named or is_sentence or not holds_word)
 
@@ -148,14 +151,17 @@ class _TopRow:
         return _has_title_term(self.row) and not (has_note or _has_title_term(self.below[-1]))
 
     def _has_text(self) -> bool:
-        """Among its words, or in a column where every row below has a figure or a label."""
+        """Among its words, or in a column of figures, of labels or of other words."""
         if self.is_list:
             return len(self.entries) > 1 and not self.is_all_words
-        return any(
-            index >= len(self.row.cells) or _is_text(self.row.cells[index])
-            for index, cells in enumerate(zip(*(row.cells for row in self.below), strict=False))
-            if index != self.column and all(cell and not _is_text(cell) for cell in cells)
-        )
+        for index, cells in enumerate(zip(*(row.cells for row in self.below), strict=False)):
+            cell = self.row.cell(index)
+            is_of_figures = all(cells) and not any(map(_is_text, cells))
+            is_of_words = len(cells) > 1 and all(map(self.fits, cells)) and not self.fits(cell)
+            is_text = _is_text(cell) or index >= len(self.row.cells)
+            if index != self.column and is_text and (is_of_figures or is_of_words):
+                return True
+        return False
 
     def _is_like_a_row(self, signs: set[str]) -> bool:
         """Even if its word is mistyped: it has its number, or is one of several lines of words."""
