@@ -9,6 +9,9 @@ _BYTES_OF_TYPE = {"<f2": 2, "<f4": 4}
 
 def gpu_interface(array: object) -> dict[str, Any] | None:
     """None for anything that is not on a GPU."""
+    # JAX may not have queued the array's work yet, so waiting for the GPU would not be enough.
+    if wait := getattr(array, "block_until_ready", None):
+        wait()
     return getattr(array, "__cuda_array_interface__", None)
 
 
