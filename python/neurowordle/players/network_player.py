@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
+import numpy as np
+
 from neurowordle._native import NO_ACTION, choose_word
 from neurowordle.game.board import Board, GamesByAnswer, opener_words
 from neurowordle.game.spec import GameSpec
@@ -64,10 +66,12 @@ def games_of(
 ) -> GamesByAnswer:
     """One genome's games as words, from an evaluation on every answer that kept them."""
     assert results.games is not None
-    games = []
-    for actions in results.games.actions[row].tolist():
-        moves = enumerate(action for action in actions if action != NO_ACTION)
-        games.append(tuple(word_of(action, population, opener, turn) for turn, action in moves))
+    actions = results.games.actions[row]
+    words = np.array(population.actions, object)[actions.clip(min=0)]
+    for game, turn in np.argwhere(actions < NO_ACTION).tolist():
+        words[game, turn] = word_of(actions[game, turn], population, opener, turn)
+    lengths = (actions != NO_ACTION).sum(axis=1).tolist()
+    games = [tuple(moves[:length]) for moves, length in zip(words.tolist(), lengths, strict=True)]
     return dict(sorted(zip(population.answers, games, strict=True)))
 
 
