@@ -31,9 +31,9 @@ endif()
 # Those without -real carry PTX too, which the driver compiles for GPUs that are not listed.
 # 90a is the H100 and H200, with their own matrix instructions; plain 90 would run the main path there.
 if(NEUROWORDLE_EVERY_GPU AND CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.8)
-  set(CMAKE_CUDA_ARCHITECTURES 80-real 86-real 89-real 90a-real 90-virtual)
+  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 89-real 90a-real 90-virtual)
 elseif(NEUROWORDLE_EVERY_GPU)
-  set(CMAKE_CUDA_ARCHITECTURES 80-real 86-real 89-real 90a-real 90-virtual 100-real 120)
+  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 89-real 90a-real 90-virtual 100-real 120)
 endif()
 
 set(CMAKE_CUDA_STANDARD 20)

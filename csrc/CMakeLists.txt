@@ -55,10 +55,12 @@ add_folder(population NEEDS model
     cuda/embedding.cu
     cuda/evaluator.cu
     cuda/exchange.cu
+    cuda/forecast.cpp
     cuda/forward.cu
     cuda/score.cu
     cuda/tally.cu
     cuda/tree.cu
+    cuda/weight_maps.cu
     cuda/workspace.cu
   WITHOUT_CUDA cuda/absent.cpp)
 

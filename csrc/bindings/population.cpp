@@ -118,6 +118,37 @@ Array<float> combine(Population& population, const Integers& slot_array,
   return Array<float>(sums.size(), sums.data());
 }
 
+void write_moments(Population& population, const Array<float>& array) {
+  require(array.ndim() == 2 && array.shape(1) == 3, "moments must be [genes, 3]");
+  const std::span moments(reinterpret_cast<const Moments*>(array.data()), array.shape(0));
+  without_gil([&] { population.write_moments(moments); });
+}
+
+Array<float> read_moments(Population& population) {
+  std::vector<Moments> moments;
+  without_gil([&] { moments = population.read_moments(); });
+  return Array<float>({moments.size(), size_t{3}}, &moments.front().centre);
+}
+
+void descend(Population& population, int centre, const Integers& slot_array,
+             const Array<float>& weights, double first_beta, double second_beta,
+             const Array<float>& sizes, const Array<float>& decays) {
+  const std::vector<int32_t> slots = to_slots(slot_array);
+  const AdamWStep step{
+      .momentum_kept = float(first_beta),
+      .momentum_added = float(1 - first_beta),
+      .square_kept = float(second_beta),
+      .square_added = float(1 - second_beta),
+      .size = to_vector<kSegmentCount>(sizes, "sizes"),
+      .decay = to_vector<kSegmentCount>(decays, "decays"),
+  };
+  const std::span factors = values_of(weights);
+  without_gil([&] { population.descend(centre, slots, factors, step); });
+}
+
+// Where each genome's answers start in one list, and how many it plays.
+using Stretches = std::pair<Integers, int>;
+
 // Each opener's words as one of several rows, and the rows' width.
 using Openers = std::pair<std::vector<std::optional<Word>>, int>;
 
@@ -133,12 +164,15 @@ int start_width(const Integers& starts, size_t genomes, size_t games) {
 py::tuple evaluate(Population& population, const Integers& genomes, const Integers& answer_array,
                    const Openers& opener_list, int action_count, Mask mask, bool shaping,
                    bool keep_games, const std::optional<Integers>& start_array,
-                   const std::vector<Word>& other_words, int depth, int own_turns, bool by_turn) {
+                   const std::vector<Word>& other_words, int depth, int own_turns, bool by_turn,
+                   const std::optional<Stretches>& stretches, const py::object& meanwhile) {
   const std::vector<int32_t> slots = to_slots(genomes), answers = to_indices(answer_array);
   require(answer_array.ndim() == 1 ||
               (answer_array.ndim() == 2 && answer_array.shape(0) == genomes.size()),
           "answers must be [games] or [genomes, games]");
-  const size_t games = answer_array.shape(answer_array.ndim() - 1);
+  const size_t games = stretches ? stretches->second : answer_array.shape(answer_array.ndim() - 1);
+  const std::vector<int32_t> firsts =
+      stretches ? to_slots(stretches->first) : std::vector<int32_t>();
   const auto& [openers, opener_width] = opener_list;
   const std::vector<int32_t> starts =
       start_array ? to_indices(*start_array) : std::vector<int32_t>();
@@ -157,6 +191,11 @@ py::tuple evaluate(Population& population, const Integers& genomes, const Intege
       .depth = depth,
       .own_turns = own_turns,
       .by_turn = by_turn,
+      .first_answers = firsts,
+      .meanwhile = meanwhile.is_none() ? std::function<void()>() : [&] {
+        const py::gil_scoped_acquire held;
+        meanwhile();
+      },
   };
   Array<GenomeResult> results(genomes.size());
   Array<GameRecord> records({slots.size(), keep_games ? games : 0});
@@ -189,9 +228,13 @@ void init_population(py::module_& module) {
            "noise_scales"_a, "sigma"_a, "decay"_a, "seed"_a, "generation"_a, "crossover"_a,
            "tail_share"_a, "weight_share"_a)
       .def("combine", combine, "slots"_a, "weights"_a)
+      .def("write_moments", write_moments, "moments"_a)
+      .def("read_moments", read_moments)
+      .def("descend", descend, "centre"_a, "slots"_a, "weights"_a, "first_beta"_a, "second_beta"_a,
+           "sizes"_a, "decays"_a)
       .def("evaluate", evaluate, "genomes"_a, "answers"_a, "openers"_a, "action_count"_a, "mask"_a,
            "shaping"_a, "keep_games"_a, "starts"_a, "other_words"_a, "depth"_a, "own_turns"_a,
-           "by_turn"_a);
+           "by_turn"_a, "stretches"_a, "meanwhile"_a);
 
   py::register_exception<cuda::Error>(module, "CudaError", PyExc_RuntimeError);
   py::class_<cuda::Status>(module, "CudaStatus")

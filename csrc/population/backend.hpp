@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "population/adamw.hpp"
 #include "population/breeding.hpp"
 #include "population/course_table.hpp"
 
@@ -42,6 +43,11 @@ class Backend {
   virtual void breed(const BreedingPlan& plan) = 0;
   virtual void combine(std::span<const int32_t> slots, std::span<const float> weights,
                        std::span<float> sums) = 0;
+
+  virtual void write_moments(std::span<const Moments> moments) = 0;
+  virtual void read_moments(std::span<Moments> moments) = 0;
+  virtual void descend(int centre, std::span<const int32_t> slots, std::span<const float> weights,
+                       const AdamWStep& step) = 0;
 
   virtual void evaluate(const Evaluation& request, const CourseTable& courses,
                         const Outputs& outputs) = 0;

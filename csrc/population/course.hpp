@@ -9,7 +9,7 @@
 namespace neurowordle {
 
 // A word to play, and its index among the actions.
-struct Guess {
+struct alignas(8) Guess {
   Word word{};
   int16_t action = kNoAction;
 

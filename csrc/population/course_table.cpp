@@ -127,12 +127,11 @@ void CourseTable::read_starts(const Vocabulary& vocabulary) {
 void CourseTable::check_starts(const Vocabulary& vocabulary) const {
   if (starts_.empty()) return;
   const Courses all = courses();
-  const size_t answer_stride = request_.answer_stride();
-  const bool is_shared = answer_stride == 0 && all.start_stride == 0;
+  const bool is_shared = request_.shares_answers() && all.start_stride == 0;
   for (int genome = 0; genome < (is_shared ? 1 : int(request_.genomes.size())); ++genome) {
     for (int game = 0; game < request_.games; ++game) {
       const std::span row(all.start(genome, game), all.start_width);
-      const Word& answer = vocabulary.answers[request_.answers[genome * answer_stride + game]];
+      const Word& answer = vocabulary.answers[request_.answers_of(genome)[game]];
       check_start(game, row.first(length_of(row)), answer, request_);
     }
   }

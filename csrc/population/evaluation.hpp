@@ -1,6 +1,7 @@
 // What an evaluation asks for, and what it gives back.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -34,9 +35,21 @@ struct Evaluation {
 
   bool by_turn = false;  // whether TurnFigures are wanted
 
-  // How far apart consecutive genomes' answers lie.
-  int answer_stride() const { return answers.size() == size_t(games) ? 0 : games; }
-  // The same for their start boards, in games.
+  // If there are any, `answers` is one list, and each genome plays a stretch of it from here on.
+  std::span<const int32_t> first_answers;
+
+  // A GPU calls this while it works, once the host has nothing else to do. It must not use the
+  // population.
+  std::function<void()> meanwhile;
+
+  bool shares_answers() const { return answers.size() == size_t(games); }
+
+  std::span<const int32_t> answers_of(size_t genome) const {
+    if (!first_answers.empty()) return answers.subspan(first_answers[genome], games);
+    return answers.subspan(shares_answers() ? 0 : genome * games, games);
+  }
+
+  // How many games apart consecutive genomes' start boards lie.
   int start_stride() const { return starts.size() == size_t(games) * start_width ? 0 : games; }
 
   // Whole games from the empty board, with at most one forced guess and no figures by turn.

@@ -97,13 +97,37 @@ void Population::breed(const BreedingPlan& plan) {
 std::vector<float> Population::combine(std::span<const int32_t> slots,
                                        std::span<const float> weights) {
   const std::scoped_lock lock(mutex_);
-  require(!slots.empty() && weights.size() == slots.size(), "each genome needs a weight");
-  require(all_finite(weights), "weights must be finite");
-  check_finite(slots);
+  check_sum(slots, weights);
   std::vector<float> sums(spec_.slot_size());
   backend_->combine(slots, weights, sums);
   sums.resize(spec_.genome_size());
   return sums;
+}
+
+void Population::write_moments(std::span<const Moments> moments) {
+  const std::scoped_lock lock(mutex_);
+  require(moments.size() == size_t(spec_.genome_size()), "AdamW needs moments for each of ",
+          spec_.genome_size(), " genes");
+  backend_->write_moments(moments);
+  has_moments_ = true;
+}
+
+std::vector<Moments> Population::read_moments() {
+  const std::scoped_lock lock(mutex_);
+  require(has_moments_, "AdamW has not been started");
+  std::vector<Moments> moments(spec_.genome_size());
+  backend_->read_moments(moments);
+  return moments;
+}
+
+void Population::descend(int centre, std::span<const int32_t> slots, std::span<const float> weights,
+                         const AdamWStep& step) {
+  const std::scoped_lock lock(mutex_);
+  require(has_moments_, "AdamW has not been started");
+  check_slots({&centre, 1});
+  check_sum(slots, weights);
+  backend_->descend(centre, slots, weights, step);
+  finite_[centre] = true;
 }
 
 void Population::evaluate(const Evaluation& request, std::span<GenomeResult> results,
@@ -153,6 +177,12 @@ void Population::check_finite(std::span<const int32_t> parents) const {
   }
 }
 
+void Population::check_sum(std::span<const int32_t> slots, std::span<const float> weights) const {
+  require(!slots.empty() && weights.size() == slots.size(), "each genome needs a weight");
+  require(all_finite(weights), "weights must be finite");
+  check_finite(slots);
+}
+
 void Population::check(const BreedingPlan& plan) const {
   const size_t count = plan.children.size();
   require(plan.parents_per_child > 0, "a child needs at least one parent");
@@ -182,8 +212,16 @@ void Population::check(const Evaluation& request) const {
   check_slots(request.genomes);
   require(request.games > 0 && request.games <= kMaxWords, "a genome plays from 1 to ", kMaxWords,
           " games, not ", request.games);
-  require(request.answer_stride() == 0 || request.answers.size() == count * request.games,
-          "answers must be one row for all genomes, or a row for each");
+  if (request.first_answers.empty()) {
+    require(request.shares_answers() || request.answers.size() == count * request.games,
+            "answers must be one row for all genomes, or a row for each");
+  } else {
+    require(request.first_answers.size() == count, "each genome needs a first answer");
+    for (const int first : request.first_answers) {
+      require(first >= 0 && size_t(first) + request.games <= request.answers.size(),
+              "the games from answer ", first, " on are not all in the list");
+    }
+  }
   for (const int answer : request.answers) {
     require(answer >= 0 && answer < answer_count, "answer ", answer, " is outside a list of ",
             answer_count);

@@ -35,6 +35,13 @@ class Population {
   // The weighted sum of some genomes, in fp32.
   std::vector<float> combine(std::span<const int32_t> slots, std::span<const float> weights);
 
+  // AdamW's state, with a value for each gene. It must be written before the other two are used.
+  void write_moments(std::span<const Moments> moments);
+  std::vector<Moments> read_moments();
+  // One step, whose gradient is what combine() would give. The slot `centre` gets the new centre.
+  void descend(int centre, std::span<const int32_t> slots, std::span<const float> weights,
+               const AdamWStep& step);
+
   // A genome's result does not depend on the others. `games` is [genomes, games], or empty.
   void evaluate(const Evaluation& request, std::span<GenomeResult> results,
                 std::span<GameRecord> games = {}, std::span<TurnFigures> by_turn = {});
@@ -43,6 +50,7 @@ class Population {
   void check_slots(std::span<const int32_t> slots) const;
   void check_distinct(std::span<const int32_t> slots) const;
   void check_finite(std::span<const int32_t> parents) const;
+  void check_sum(std::span<const int32_t> slots, std::span<const float> weights) const;
   void check(const BreedingPlan& plan) const;
   void check(const Evaluation& request) const;
 
@@ -50,6 +58,7 @@ class Population {
   std::unique_ptr<Backend> backend_;
   // Of each slot's weights. Breeding saturates, so only write() clears it.
   std::vector<uint8_t> finite_;
+  bool has_moments_ = false;
   std::mutex mutex_;
 };
 

@@ -91,6 +91,18 @@ class Population:
         weight_share: float,
     ) -> None: ...
     def combine(self, slots: _Integers, weights: _Floats) -> _Floats: ...
+    def write_moments(self, moments: _Floats) -> None: ...
+    def read_moments(self) -> _Floats: ...
+    def descend(
+        self,
+        centre: int,
+        slots: _Integers,
+        weights: _Floats,
+        first_beta: float,
+        second_beta: float,
+        sizes: _Floats,
+        decays: _Floats,
+    ) -> None: ...
     def evaluate(
         self,
         genomes: _Integers,
@@ -105,6 +117,8 @@ class Population:
         depth: int,
         own_turns: int,
         by_turn: bool,
+        stretches: tuple[_Integers, int] | None,
+        meanwhile: Callable[[], object] | None,
     ) -> tuple[NDArray[np.void], NDArray[np.void], NDArray[np.void] | None]: ...
 
 @final

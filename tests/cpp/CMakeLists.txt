@@ -46,8 +46,10 @@ add_labelled_test(search cpu search_test)
 set_tests_properties(search PROPERTIES COST 100) # the longest, so it starts first
 
 if(NEUROWORDLE_HAS_CUDA)
-  add_test_program(device_test device_test.cu)
-  add_labelled_test(device gpu device_test cuda)
+  foreach(area device every_kernel)
+    add_test_program(${area}_test ${area}_test.cu)
+    add_labelled_test(${area} gpu ${area}_test cuda)
+  endforeach()
 endif()
 
 # `scripts/test --quick` leaves these out.

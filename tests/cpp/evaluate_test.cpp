@@ -134,6 +134,36 @@ TEST(a_result_does_not_depend_on_its_company) {
   }
 }
 
+// On the GPU, an evaluation of many genomes sets how the next one finds its ranks.
+TEST(a_result_does_not_depend_on_the_evaluation_before) {
+  Arena arena(some_answers(50), some_answers(300), 2, Tail::kShared);
+  std::vector<int32_t> genomes(device().cuda ? 300 : 2);
+  for (size_t index = 0; index < genomes.size(); ++index) genomes[index] = index % 2;
+  for (const Mask mask : kMasks) {
+    arena.request.mask = mask;
+    const Outcome expected = arena.replay();
+    Evaluation large = arena.request;
+    large.genomes = genomes;
+    for (int round = 0; round < 2; ++round) {
+      const Outcome outcome = evaluate(arena.population, large);
+      for (size_t index = 0; index < genomes.size(); ++index) {
+        CHECK(same(outcome.results[index], expected.results[index % 2]));
+      }
+    }
+  }
+}
+
+TEST(each_genome_may_play_a_stretch_of_one_list) {
+  Arena arena(some_answers(40), some_answers(40), 3, Tail::kShared);
+  const std::vector<int32_t> firsts = {30, 3, 5}, too_late = {31, 0, 0};
+  arena.request.games = 10;
+  arena.request.first_answers = firsts;
+  CHECK_EQUAL(arena.request.answers_of(1)[0], 3);
+  arena.replay();
+  arena.request.first_answers = too_late;
+  CHECK_REFUSED(arena.replay(), "from answer 31");
+}
+
 // On the GPU, this takes several passes.
 TEST(a_very_large_evaluation_matches_small_ones) {
   Arena arena(some_answers(40), some_answers(40), 3, Tail::kOwn);

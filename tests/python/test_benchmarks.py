@@ -68,10 +68,8 @@ def test_the_speed_of_evaluation_is_of_the_work_that_was_done(device, work_done)
     assert row["flops"] == pytest.approx(2 * multiply_adds * boards_a_second)
 
 
-def test_the_speed_of_generations_pays_for_the_checks_but_counts_no_game_of_theirs(
-    device, work_done
-):
-    row = Bench("evolved", device, 1).ours(Case("generations", 4, 20))
+def test_the_speed_of_generations_pays_for_the_checks_but_counts_no_game_of_theirs(work_done):
+    row = Bench("evolved", nw.select_device("cpu"), 1).ours(Case("generations", 4, 20))
     sizes = [results.histogram.sum() for results in work_done]
     # The first generation warms up, and the closing check comes after the clock's last reading.
     timed = sizes[sizes.index(80) + 1 : -1]

@@ -1,9 +1,12 @@
 #include "common/cuda/runtime.cuh"
 
+#include <map>
+#include <mutex>
+
 namespace neurowordle::cuda {
 namespace {
 
-constexpr int kOldestArchitecture = 8;
+constexpr int kOldestArchitecture = 75;
 
 // Has attributes only on a GPU that this build has code for.
 __global__ void probe_kernel() {}
@@ -26,6 +29,19 @@ int compiled_architecture() {
   return attributes.ptxVersion;
 }
 
+void allow_shared(const void* kernel, size_t bytes) {
+  // Asking the driver anew would add half to the cost of a launch.
+  static std::mutex mutex;
+  static std::map<std::pair<int, const void*>, size_t> allowed;
+  int device;
+  check(cudaGetDevice(&device));
+  const std::scoped_lock lock(mutex);
+  size_t& most = allowed[{device, kernel}];
+  if (bytes <= most) return;
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, int(bytes)));
+  most = bytes;
+}
+
 Status status() {
   const auto unusable = [](const std::string& problem) {
     cudaGetLastError();
@@ -39,8 +55,8 @@ Status status() {
   }
   const cudaDeviceProp properties = device_properties();
   const std::string name = properties.name;
-  if (properties.major < kOldestArchitecture)
-    return unusable("the " + name + " is older than sm_80");
+  if (10 * properties.major + properties.minor < kOldestArchitecture)
+    return unusable("the " + name + " is older than sm_75");
   cudaFuncAttributes attributes;
   if (const cudaError_t error = cudaFuncGetAttributes(&attributes, probe_kernel)) {
     return unusable("the " + name + " can't be started: " + cudaGetErrorString(error));

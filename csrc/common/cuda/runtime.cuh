@@ -41,38 +41,41 @@ __device__ inline void take_turn() {
 #endif
 }
 
+// Asks for the 32 bytes at an address, which will be read soon.
+__device__ inline void prefetch(const void* address) {
+  asm volatile("prefetch.global.L1 [%0];" ::"l"(address));
+}
+
 // The architecture that the running kernels were compiled for: 90 for sm_90. It is older than the
 // GPU's own if the driver has had to compile them from PTX.
 int compiled_architecture();
+constexpr int kHopper = 90;
 
 int multiprocessor_count();
+
+// A __device__ constant, as the architecture that is running has it.
+template <typename T>
+T read_constant(const T& symbol) {
+  T value;
+  check(cudaMemcpyFromSymbol(&value, symbol, sizeof value));
+  return value;
+}
 
 // Waits until another library has finished writing its array. Refuses one that isn't on our GPU.
 void await_producer(const void* array);
 
+// Lets a kernel have at least so much dynamic shared memory.
+void allow_shared(const void* kernel, size_t bytes);
+
 class Stream {
  public:
-  enum Priority { kHigh = -1, kLow = 0 };  // the runtime's numbers
-
-  explicit Stream(Priority priority = kHigh) {
-    check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, priority));
-    check(cudaEventCreateWithFlags(&mark_, cudaEventDisableTiming));
-  }
-  ~Stream() {
-    cudaEventDestroy(mark_);
-    cudaStreamDestroy(stream_);
-  }
+  Stream() { check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking)); }
+  ~Stream() { cudaStreamDestroy(stream_); }
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
 
   operator cudaStream_t() const { return stream_; }
   void wait() const { check(cudaStreamSynchronize(stream_)); }
-
-  // What is queued here from now on comes after all that is queued on the other.
-  void follow(const Stream& other) const {
-    check(cudaEventRecord(other.mark_, other));
-    check(cudaStreamWaitEvent(stream_, other.mark_));
-  }
 
   // Host memory is pageable, so the runtime has taken its copy by the time this returns.
   template <typename T>
@@ -100,10 +103,8 @@ class Stream {
  private:
   template <typename... Parameters, typename... Arguments>
   void start(void (*kernel)(Parameters...), Grid grid, bool early, Arguments... arguments) const {
-    if (grid.shared_bytes > 0) {
-      check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 grid.shared_bytes));
-    }
+    if (grid.shared_bytes > 0)
+      allow_shared(reinterpret_cast<const void*>(kernel), grid.shared_bytes);
     cudaLaunchAttribute overlap{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
     overlap.val.programmaticStreamSerializationAllowed = true;
     const cudaLaunchConfig_t launch{grid.blocks, dim3(grid.threads), grid.shared_bytes,
@@ -112,13 +113,12 @@ class Stream {
   }
 
   cudaStream_t stream_;
-  cudaEvent_t mark_;
-  const bool takes_turns_ = compiled_architecture() >= 90;
+  const bool takes_turns_ = compiled_architecture() >= kHopper;
 };
 
-// Device memory that only grows. Growing drops the contents.
-template <typename T>
-class DeviceBuffer {
+// Memory that only grows. Growing drops the contents.
+template <typename T, bool IsOnHost>
+class Buffer {
  public:
   T* data() const { return values_.get(); }
 
@@ -127,7 +127,8 @@ class DeviceBuffer {
       values_.reset();
       capacity_ = 0;
       T* values;
-      check(cudaMalloc(&values, count * sizeof(T)));
+      check(IsOnHost ? cudaMallocHost(&values, count * sizeof(T))
+                     : cudaMalloc(&values, count * sizeof(T)));
       values_.reset(values);
       capacity_ = count;
     }
@@ -141,12 +142,19 @@ class DeviceBuffer {
 
  private:
   struct Free {
-    void operator()(T* values) const { cudaFree(values); }
+    void operator()(T* values) const { IsOnHost ? cudaFreeHost(values) : cudaFree(values); }
   };
 
   std::unique_ptr<T, Free> values_;
   size_t capacity_ = 0;
 };
+
+template <typename T>
+using DeviceBuffer = Buffer<T, false>;
+
+// Host memory that kernels can write, which spares a small result the wait for a copy.
+template <typename T>
+using HostBuffer = Buffer<T, true>;
 
 // Sends several small arrays in one copy, since a copy costs more than its bytes.
 class Parcel {

@@ -54,6 +54,25 @@ class CpuBackend final : public Backend {
     });
   }
 
+  void write_moments(std::span<const Moments> moments) override {
+    moments_.assign(moments.begin(), moments.end());
+  }
+
+  void read_moments(std::span<Moments> moments) override {
+    std::ranges::copy(moments_, moments.begin());
+  }
+
+  void descend(int centre, std::span<const int32_t> slots, std::span<const float> weights,
+               const AdamWStep& step) override {
+    std::vector<float> gradient(spec_.slot_size());
+    combine(slots, weights, gradient);
+    Half* genes = genome_in(centre);
+    for (int gene = 0; gene < int(moments_.size()); ++gene) {
+      moments_[gene] = step(moments_[gene], gradient[gene], gene);
+      genes[gene] = to_half(moments_[gene].centre);
+    }
+  }
+
   void evaluate(const Evaluation& request, const CourseTable& courses,
                 const Outputs& outputs) override {
     const std::span results = outputs.results;
@@ -70,8 +89,7 @@ class CpuBackend final : public Backend {
       results[index] = worker->tree.play({
           .genome = genome,
           .embedding = spec_.shares_tail() ? &shared_embedding_ : &worker->embedding,
-          .answers =
-              request.answers.subspan(size_t(index) * request.answer_stride(), request.games),
+          .answers = request.answers_of(index),
           .courses = courses.courses(),
           .index = index,
           .action_count = request.action_count,
@@ -95,6 +113,7 @@ class CpuBackend final : public Backend {
   const PopulationSpec& spec_;
   const Kernels& kernels_;
   AlignedVector<Half> genomes_;
+  std::vector<Moments> moments_;
   PackedEmbedding shared_embedding_;
   std::vector<std::unique_ptr<Worker>> workers_;
 };

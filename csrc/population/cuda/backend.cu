@@ -38,10 +38,21 @@ class CudaBackend final : public Backend {
 
   void combine(std::span<const int32_t> slots, std::span<const float> weights,
                std::span<float> sums) override {
-    const auto [sent_slots, sent_weights] = parcel_.send(stream_, slots, weights);
-    cuda::combine(genomes_, sent_slots, sent_weights, int(slots.size()), sums_.reserve(sums.size()),
+    stream_.download(add_up(slots, weights), sums.size(), sums.data());
+  }
+
+  void write_moments(std::span<const Moments> moments) override {
+    moments_.assign(moments, stream_);
+  }
+
+  void read_moments(std::span<Moments> moments) override {
+    stream_.download(moments_.data(), moments.size(), moments.data());
+  }
+
+  void descend(int centre, std::span<const int32_t> slots, std::span<const float> weights,
+               const AdamWStep& step) override {
+    cuda::descend(step, add_up(slots, weights), genome_size_, moments_.data(), genome_in(centre),
                   stream_);
-    stream_.download(sums_.data(), sums.size(), sums.data());
   }
 
   void evaluate(const Evaluation& request, const CourseTable& courses,
@@ -52,6 +63,13 @@ class CudaBackend final : public Backend {
  private:
   Half* genome_in(int slot) const { return genomes_.genes + slot * genomes_.size; }
 
+  const float* add_up(std::span<const int32_t> slots, std::span<const float> weights) {
+    const auto [sent_slots, sent_weights] = parcel_.send(stream_, slots, weights);
+    cuda::combine(genomes_, sent_slots, sent_weights, int(slots.size()),
+                  sums_.reserve(genomes_.size), stream_);
+    return sums_.data();
+  }
+
   const int genome_size_;
   Stream stream_;
   DeviceBuffer<Half> memory_;
@@ -60,6 +78,7 @@ class CudaBackend final : public Backend {
   Parcel parcel_;
   DeviceBuffer<int32_t> faulty_;
   DeviceBuffer<float> sums_;
+  DeviceBuffer<Moments> moments_;
 };
 
 }  // namespace

@@ -7,7 +7,7 @@
 // Threads: a block takes one genome, and its threads stride over that genome's games.
 // Shared memory: 46 KB, for the table and a bit for each node. A batch of more than 2,688 games
 //   keeps its table in global memory.
-#include "population/cuda/genome_block.cuh"
+#include "population/cuda/queries.cuh"
 
 namespace neurowordle::cuda {
 namespace {
@@ -125,7 +125,7 @@ __device__ void play_guess(const Level& level, int index, Counts& counts) {
     return;
   }
 
-  game.tiles = feedback(guess.word, genome.answer(index));
+  game.tiles = feedback(guess.word, genome.answer(index).word);
   game.guesses = uint8_t(level.depth + 1);
   if (genome.pass.by_turn && course.is_own(level.depth)) {
     count_choice(level, game, guess.word, counts);
@@ -223,9 +223,9 @@ __global__ void __launch_bounds__(GenomeBlock::kMostThreads, 2)
   report(genome, depth, counts);
   if (depth + 1 == pass.courses.levels()) return;
 
-  genome.claim(depth + 1, counts.new_nodes);
-  const int first_child = pass.span(depth + 1, genome.index).first;
-  genome.for_each(pass.game_count, [&](int game) { move_to_child(level, game, first_child); });
+  const Span children = genome.claim(depth + 1, counts.new_nodes).all;
+  genome.for_each(pass.game_count, [&](int game) { move_to_child(level, game, children.first); });
+  list_queries(genome, depth + 1, children, reinterpret_cast<int*>(shared_marks), kSharedSlots);
 }
 
 }  // namespace

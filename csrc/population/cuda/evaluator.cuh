@@ -1,6 +1,7 @@
 #pragma once
 
-#include "population/cuda/genes.cuh"
+#include "population/cuda/forward.cuh"
+#include "population/cuda/score.cuh"
 #include "population/cuda/workspace.cuh"
 
 namespace neurowordle::cuda {
@@ -21,12 +22,15 @@ class Evaluator {
   void run(const Pass& pass) const;
 
   const PopulationSpec& spec_;
-  const int multiprocessors_;
   const Stream& stream_;
-  Stream aside_{Stream::kLow};
+  const Forward forward_;
+  const Scorer scorer_;
+  Forecast forecast_;
   Parcel vocabulary_, request_;
+  const Word* action_words_;
   DeviceBuffer<SharedTile> embeddings_;  // the shared one, or those of a pass's genomes
-  Pass population_{};                    // the part that is the same in every pass
+  DeviceBuffer<PatternCounts> opener_splits_;
+  Pass population_{};  // the part that is the same in every pass
   Workspace workspace_;
 };
 

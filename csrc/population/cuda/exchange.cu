@@ -1,7 +1,8 @@
-// Copies genomes in from another library's array, and adds genomes up.
+// Copies genomes in from another library's array, adds genomes up, and takes AdamW's steps.
 //
 // Shapes: copy_kernel takes [genomes, genes] to slots, and combine_kernel takes slots to [genes].
-// Threads: a block copies one genome, or adds up 256 genes of all the genomes.
+// Threads: a block copies one genome, or adds up 256 genes of all the genomes. In a step, a thread
+//   takes one gene.
 // Shared memory: 16 KB in combine_kernel, for the partial sums of its 16 warps.
 #include "population/cuda/exchange.cuh"
 
@@ -45,6 +46,14 @@ __global__ void combine_kernel(const Slots genomes, const int32_t* slots, const 
   sums[group][warp] = sum;
 }
 
+__global__ void descend_kernel(const __grid_constant__ AdamWStep step, const float* gradient,
+                               const int genes, Moments* moments, Half* centre) {
+  const int gene = blockIdx.x * blockDim.x + threadIdx.x;
+  if (gene >= genes) return;
+  const Moments moved = moments[gene] = step(moments[gene], gradient[gene], gene);
+  centre[gene] = to_half(moved.centre);
+}
+
 }  // namespace
 
 void copy_in(const DeviceArray& array, int genome_size, const int32_t* slots, int count,
@@ -59,6 +68,13 @@ void combine(Slots genomes, const int32_t* slots, const float* weights, int coun
   stream.launch(combine_kernel,
                 {dim3(ceil_div(genomes.groups(), kSumLanes)), kSumWarps * kSumLanes}, genomes,
                 slots, weights, count, reinterpret_cast<Genes*>(sums));
+}
+
+void descend(const AdamWStep& step, const float* gradient, int genes, Moments* moments,
+             Half* centre, const Stream& stream) {
+  constexpr int kThreads = 256;
+  stream.launch(descend_kernel, {dim3(ceil_div(genes, kThreads)), kThreads}, step, gradient, genes,
+                moments, centre);
 }
 
 }  // namespace neurowordle::cuda

@@ -1,4 +1,5 @@
-// What other optimisers need: genomes from their own GPU arrays, and fp32 sums of genomes.
+// What other optimisers need: genomes from their own GPU arrays, fp32 sums of genomes, and
+// steps of AdamW.
 #pragma once
 
 #include "population/backend.hpp"
@@ -13,5 +14,9 @@ void copy_in(const DeviceArray& array, int genome_size, const int32_t* slots, in
 // `sums` takes a whole slot.
 void combine(Slots genomes, const int32_t* slots, const float* weights, int count, float* sums,
              const Stream& stream);
+
+// Updates the moments of so many genes, and rounds their centres into `centre`.
+void descend(const AdamWStep& step, const float* gradient, int genes, Moments* moments,
+             Half* centre, const Stream& stream);
 
 }  // namespace neurowordle::cuda

@@ -1,22 +1,33 @@
 // Boards to policy vectors, on tensor cores.
 //
 // Shapes: a node's latest turn, 145 -> 128 -> 64, then its turns' encodings, 321 -> 256 -> 128
-// -> 64. Threads: a block takes 128 nodes of one genome at one depth, 16 to a warp. Activations
-// stay in
-//   registers, and the genome's weights stream past them.
-// Shared memory: 81 KB, of which 49 hold weights and 32 hold half of the widest layer.
+//   -> 64.
+// Threads: a block takes one bundle of nodes after another, 16 nodes to a warp. Activations stay in
+//   registers, and the genome's weights stream past them, with no pause between bundles.
+// Shared memory: 96 KB on Hopper, of which 64 hold weights and 32 hold half of the widest layer.
+//   Elsewhere that half waits in local memory, and the weights take 48 KB, or 32 KB on Turing.
 //
 // Only a node's latest turn is encoded. The earlier encodings are read from its ancestors, which
 // moves far fewer bytes than inheriting the trunk's sums would.
-#include "population/cuda/pass.cuh"
+#include "population/cuda/forward.cuh"
+
+#include "population/cuda/features.cuh"
 #include "population/cuda/products.cuh"
-#include "population/cuda/weight_stream.cuh"
+#include "population/cuda/weight_source.cuh"
 
 namespace neurowordle::cuda {
 namespace {
 
-constexpr int kThreads = 256;
-constexpr int kNodesPerBlock = kThreads / kWarpSize * kFragmentRows;
+constexpr int kThreads = Bundle::kMostNodes / kFragmentRows * kWarpSize;
+constexpr int kBlocksPerMultiprocessor = 2;
+
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+constexpr int kStages = 4;
+#elif __CUDA_ARCH__ >= 800
+constexpr int kStages = 3;
+#else
+constexpr int kStages = 2;
+#endif
 
 // The code below spells out how many tiles each layer has.
 static_assert(Encoder0::kOutputs == 2 * kTile, "encode() holds the hidden layer in two tiles");
@@ -26,18 +37,22 @@ static_assert(Trunk0::kOutputs == 4 * kTile, "trunk() computes this layer in two
 static_assert(Trunk1::kOutputs == 2 * kTile, "trunk() holds this layer in two tiles");
 static_assert(Trunk2::kOutputs == kTile, "a policy vector is one StoredRow");
 static_assert(kTurnFeatures % kTile != 0, "the last tile of features needs room for the bias");
-static_assert(kAlphabetSize <= 32, "feature_bits() shifts a 32-bit word by a letter");
 
-using Weights = WeightStream<kThreads>;
+using Weights = TileRing<kThreads, kStages, WeightSource>;
 
 // Values of a layer, 128 at a time.
 using WideSums = Sums[2];
 using Wide = FixedArray<Fragment, 2>;
 
 struct Shared {
-  SharedWeights weights;
-  uint4 parked[2][kSteps][kThreads];  // half of the widest layer, which the registers can't hold
+  RingStages<kStages> ring;
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+  uint4 parked[2 * kSteps][kThreads];
+#endif
 };
+
+static_assert(fits_twice(sizeof(Shared)));
+__device__ int shared_bytes = sizeof(Shared);
 
 __device__ __forceinline__ Sums biased(const Half* biases) {
   Sums sums;
@@ -53,9 +68,13 @@ __device__ __forceinline__ Sums biased(const Half* biases) {
 
 // A NaN survives, to be noticed in the policy vector.
 __device__ uint32_t rectified_pair(float low, float high) {
+#if __CUDA_ARCH__ >= 800
   uint32_t pair;
   asm("cvt.rn.relu.f16x2.f32 %0, %2, %1;" : "=r"(pair) : "f"(low), "f"(high));
   return pair;
+#else
+  return bit_cast<uint32_t>(__floats2half2_rn(low < 0 ? 0 : low, high < 0 ? 0 : high));
+#endif
 }
 
 __device__ __forceinline__ Wide relu(WideSums& sums) {
@@ -67,101 +86,81 @@ __device__ __forceinline__ Wide relu(WideSums& sums) {
   return {{rectified(sums[0]), rectified(sums[1])}};
 }
 
-// Adds 64 inputs to 128 outputs.
-__device__ __forceinline__ void add_wide(Weights& weights, WideSums& sums, const Fragment& input) {
-  add_products(sums[0], input, sums[1], input, weights.next());
-}
-
 // A whole layer from 128 inputs to 64 outputs, with no ReLU.
 __device__ __forceinline__ Fragment narrow(Weights& weights, const Wide& input,
                                            const Half* biases) {
   Sums sums = biased(biases);
-  add_products(sums, input[0], sums, input[1], weights.next());
+  add_tall_product(sums, input[0], input[1], weights);
   return Fragment::of([&](int half, int group) {
     return bit_cast<uint32_t>(__floats2half2_rn(sums.at(half, group, 0), sums.at(half, group, 1)));
   });
 }
 
-// 1 in the columns whose bit is set, and 0 in the others, for each of the lane's two rows:
-//
-//   for (int column = 0; column < 64; ++column) row[column] = half(bits >> column & 1);
-__device__ __forceinline__ Fragment from_bits(uint64_t upper_row, uint64_t lower_row) {
-  constexpr uint32_t kEachByte = 0x01010101, kHighByteOfOne = 0x3c;
-  return Fragment::of([&](int half, int group) {
-    // A byte for each of four groups, whose two lowest bits are the lane's.
-    const uint32_t bits =
-        uint32_t((half ? lower_row : upper_row) >> group / 4 * 32) >> 2 * lane_in_quad();
-    const uint32_t even = (bits & kEachByte) * kHighByteOfOne;
-    const uint32_t odd = (bits >> 1 & kEachByte) * kHighByteOfOne;
-    return __byte_perm(even, odd, 0x4000 + group % 4 * 0x1010) & 0xff00ff00;
-  });
-}
-
-constexpr int kFeatureTiles = ceil_div(kTurnFeatures, kTile);
-
-// A bit for each feature, and one more that is always set, which adds the biases.
-__device__ __forceinline__ FixedArray<uint64_t, kFeatureTiles> feature_bits(const Turn turn) {
-  const FixedArray<int, kHotFeatures> hot = hot_features(turn), lowest = hot_features(Turn{});
-  FixedArray<uint64_t, kFeatureTiles> bits{};
-  bits[kTurnFeatures / kTile] = uint64_t{1} << kTurnFeatures % kTile;
-#pragma unroll
-  for (int i = 0; i < kHotFeatures; ++i) {
-    // Counted from the lowest that it can be, a feature's place is known at compile time.
-    const uint64_t bit = 1u << (hot[i] - lowest[i]);
-    const int tile = lowest[i] / kTile, shift = lowest[i] % kTile;
-    bits[tile] |= bit << shift;
-    if (shift + kAlphabetSize > kTile) bits[tile + 1] |= bit >> (kTile - shift);
-  }
-  return bits;
-}
-
-__device__ __forceinline__ Fragment encode(Weights& weights, const SharedWeights& shared,
-                                           const Turn& upper_row, const Turn& lower_row) {
-  const auto upper = feature_bits(upper_row), lower = feature_bits(lower_row);
+__device__ __forceinline__ Fragment encode(Weights& weights, const Half* genes,
+                                           const Features& features) {
+  constexpr int kLast = kTurnFeatures / kTile, kLastSteps = kTurnFeatures % kTile / 16 + 1;
   WideSums sums = {};
 #pragma unroll
-  for (int tile = 0; tile < kFeatureTiles; ++tile) {
-    add_wide(weights, sums, from_bits(upper[tile], lower[tile]));
+  for (int tile = 0; tile < kLast; ++tile) {
+    add_wide_product<kSteps>(sums, features.tile(tile), weights);
   }
-  return narrow(weights, relu(sums), shared.encoder1);
+  add_wide_product<kLastSteps>(sums, features.tile(kLast), weights);
+  return narrow(weights, relu(sums), genes + Encoder1::kBias);
 }
 
 // `encoding(half, slot)` is a stored row of the trunk's input.
 template <typename Encoding>
-__device__ __forceinline__ Fragment trunk(Weights& weights, Shared& shared, int slots,
-                                          const Encoding& encoding) {
-  const auto first_layer = [&](const Half* biases) {
+__device__ __forceinline__ Fragment trunk(Weights& weights, Shared& shared, const Half* genes,
+                                          int slots, const Encoding& encoding) {
+  // Each slot's input is asked for while the one before is multiplied.
+  FixedArray<LaneRow, 2> upcoming;
+  const auto ask_for = [&](int slot) {
+    upcoming = {{lane_part(encoding(0, slot)), lane_part(encoding(1, slot))}};
+  };
+  ask_for(0);
+  const auto first_layer = [&](int first_output) {
+    const Half* biases = genes + Trunk0::kBias + first_output;
     WideSums sums = {biased(biases), biased(biases + kTile)};
+    __builtin_assume(slots > 0);
 #pragma unroll 1
     for (int slot = 0; slot < slots; ++slot) {
-      Fragment input;
-      input.load_row(0, encoding(0, slot));
-      input.load_row(1, encoding(1, slot));
-      add_wide(weights, sums, input);
+      const Fragment input = Fragment::of(upcoming[0], upcoming[1]);
+      ask_for(slot + 1 < slots ? slot + 1 : 0);
+      add_wide_product<kSteps>(sums, input, weights);
     }
     return relu(sums);
   };
-  Wide hidden = first_layer(shared.weights.trunk0 + 2 * kTile);
+
+  // The registers can't hold all of the widest layer.
+  const Wide upper_half = first_layer(2 * kTile);
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+  const auto parked = [&](int i) -> uint4& { return shared.parked[i][threadIdx.x]; };
+#else
+  uint4 local[2 * kSteps];
+  // The compiler can't see through uniform(), and so leaves the array in local memory.
+  const auto parked = [&, zero = uniform(0)](int i) -> uint4& { return local[zero + i]; };
+#endif
 #pragma unroll
   for (int i = 0; i < 2 * kSteps; ++i) {
-    shared.parked[i / kSteps][i % kSteps][threadIdx.x] =
-        bit_cast<uint4>(hidden[i / kSteps].pairs[i % kSteps]);
+    parked(i) = bit_cast<uint4>(upper_half[i / kSteps].pairs[i % kSteps]);
   }
-  hidden = first_layer(shared.weights.trunk0);
+  Wide hidden = first_layer(0);
   hidden[1].settle();
 
-  WideSums sums = {biased(shared.weights.trunk1), biased(shared.weights.trunk1 + kTile)};
-  add_wide(weights, sums, hidden[0]);
-  add_wide(weights, sums, hidden[1]);
+  WideSums sums = {biased(genes + Trunk1::kBias), biased(genes + Trunk1::kBias + kTile)};
+  const auto unpark = [&](int tile) {
 #pragma unroll
-  for (const auto& parked : shared.parked) {
-    Fragment input;
-#pragma unroll
-    for (int step = 0; step < kSteps; ++step)
-      input.pairs[step] = bit_cast<Fragment::Step>(parked[step][threadIdx.x]);
-    add_wide(weights, sums, input);
-  }
-  return narrow(weights, relu(sums), shared.weights.trunk2);
+    for (int step = 0; step < kSteps; ++step) {
+      hidden[tile].pairs[step] = bit_cast<Fragment::Step>(parked(tile * kSteps + step));
+    }
+  };
+  add_wide_product<kSteps>(sums, hidden[0], weights);
+  unpark(0);
+  add_wide_product<kSteps>(sums, hidden[1], weights);
+  unpark(1);
+  add_wide_product<kSteps>(sums, hidden[0], weights);
+  add_wide_product<kSteps>(sums, hidden[1], weights);
+  return narrow(weights, relu(sums), genes + Trunk2::kBias);
 }
 
 __device__ bool all_finite(const Fragment& fragment) {
@@ -175,57 +174,97 @@ __device__ bool all_finite(const Fragment& fragment) {
   return __hbeq2(sum, zero);
 }
 
-__global__ void __launch_bounds__(kThreads, 2)
-    forward_kernel(const Pass pass, const int depth, const __grid_constant__ Schedule schedule) {
-  extern __shared__ Shared shared[];
-  take_turn();
-  // Levels take the genomes in turns from either end, so each starts on weights that are cached.
-  const int genome = depth % 2 == 0 ? gridDim.y - 1 - blockIdx.y : blockIdx.y;
-  const Half* genes = pass.genome(genome);
-  const Span span = pass.span(depth, genome);
-  if (blockIdx.x * kNodesPerBlock >= span.count) return;
+// The biases are read straight from the genome, later. A lane asks for 32 bytes of them.
+__device__ void prefetch_biases(const Half* genes) {
+  constexpr int kEach = 16;
+  int gene = lane() * kEach + Trunk0::kBias;
+  if (gene >= Trunk0::kEnd) gene += Trunk1::kBias - Trunk0::kEnd;
+  if (gene >= Trunk1::kEnd) gene += Trunk2::kBias - Trunk1::kEnd;
+  if (gene >= Trunk2::kEnd) gene += Encoder1::kBias - Trunk2::kEnd;
+  prefetch(genes + gene);
+}
 
-  const auto first_row = [](int thread) {
-    return int(blockIdx.x) * kNodesPerBlock + thread / kWarpSize * kFragmentRows;
-  };
-  Weights weights(genes, schedule, shared->weights);
-  if (depth == 0) weights.await_biases();
-  if (first_row(product_leader()) >= span.count) return weights.move_for_others();
+__device__ __forceinline__ void forward_bundle(const Pass& pass, int depth, const Bundle& bundle,
+                                               Span next_nodes, Weights& weights, Shared& shared) {
+  const Half* genes = pass.genome_in(uniform(bundle.slot));
+  if (threadIdx.x < kWarpSize) prefetch_biases(genes);
 
   // Rows past the end repeat the last node, and store the same values.
-  const auto node = [&](int half) {
-    return span.first + min(first_row(threadIdx.x) + quad() + 8 * half, span.count - 1);
-  };
+  const int first_row = threadIdx.x / kWarpSize * kFragmentRows + quad();
+  const int nodes[2] = {bundle.nodes.first + min(first_row, bundle.nodes.count - 1),
+                        bundle.nodes.first + min(first_row + 8, bundle.nodes.count - 1)};
   const auto store = [&](const Fragment& fragment, StoredRow* rows) {
-    fragment.store_row(0, rows[node(0)]);
-    fragment.store_row(1, rows[node(1)]);
+    fragment.store_row(0, rows[nodes[0]]);
+    fragment.store_row(1, rows[nodes[1]]);
   };
 
+  // Lane i of a quad knows which node has the encoding of turn slot i.
+  int sources[2];
+#pragma unroll
+  for (int half = 0; half < 2; ++half) {
+    const int ancestor = pass.nodes[nodes[half]].ancestors[lane_in_quad()];
+    sources[half] = lane_in_quad() < depth - 1 ? ancestor : nodes[half];
+  }
+
   if (depth == 0) {
-    store(from_bits(1, 1), pass.encodings);  // the virgin flag
+    const auto virgin_flag = [](int, int group) {
+      return bit_cast<uint32_t>(__floats2half2_rn(group == 0 && lane_in_quad() == 0, 0));
+    };
+    store(Fragment::of(virgin_flag), pass.encodings);
   } else {
     const auto latest = [&](int half) {
-      return pass.nodes[node(half)].position.board.turns[depth - 1];
+      return pass.nodes[nodes[half]].position.board.turns[depth - 1];
     };
-    store(encode(weights, shared->weights, latest(0), latest(1)), pass.encodings);
+    const Features features(latest(0), latest(1));
+    if (lane_in_quad() < depth - 1) {
+#pragma unroll
+      for (int i = 0; i < 4; ++i) prefetch(pass.encodings[sources[i % 2]].parts[i / 2]);
+    }
+    store(encode(weights, genes, features), pass.encodings);
+  }
+  if (threadIdx.x / 2 < next_nodes.count) {
+    prefetch(reinterpret_cast<const char*>(pass.nodes + next_nodes.first) + 32 * threadIdx.x);
   }
 
   const auto encoding = [&](int half, int slot) -> const StoredRow& {
-    return pass.encodings[slot < depth - 1 ? pass.nodes[node(half)].ancestors[slot] : node(half)];
+    const int source = __shfl_sync(kWholeWarp, sources[half], slot, 4);
+    return pass.encodings[unsigned(slot < kTurnSlots - 1 ? source : nodes[half])];
   };
-  const Fragment policy = trunk(weights, *shared, max(depth, 1), encoding);
+  const Fragment policy = trunk(weights, shared, genes, max(depth, 1), encoding);
   store(policy, pass.policies);
-  if (!all_finite(policy)) pass.results[genome].finite = false;
+  if (!all_finite(policy)) pass.results[bundle.genome].finite = false;
+}
+
+__global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
+    forward_kernel(const __grid_constant__ Pass pass, const int depth,
+                   const __grid_constant__ Schedule schedule,
+                   const __grid_constant__ WeightMaps maps) {
+  extern __shared__ Shared shared[];
+  take_turn();
+  const BundleQueue queue(pass, depth);
+  Weights weights(shared->ring, WeightSource(pass, queue, schedule, maps));
+  for (int place = blockIdx.x; queue.has(place); place += gridDim.x) {
+    const Bundle bundle = queue.at(place);
+    if (uniform(product_leader() / kWarpSize * kFragmentRows < bundle.nodes.count)) {
+      const int next = place + gridDim.x;
+      forward_bundle(pass, depth, bundle, queue.has(next) ? queue.at(next).nodes : Span{}, weights,
+                     *shared);
+    } else {
+      skip_pairs(weights, schedule.count);
+    }
+  }
 }
 
 }  // namespace
 
-void forward(const Pass& pass, int depth, const Stream& stream) {
-  const dim3 blocks(
-      ceil_div(widest_level(depth, pass.game_count, pass.courses.start_width > 0), kNodesPerBlock),
-      pass.genome_count);
-  stream.launch_early(forward_kernel, {blocks, kThreads, sizeof(Shared)}, pass, depth,
-                      Schedule(depth));
+Forward::Forward(Slots genomes, int slot_count, int multiprocessors)
+    : grid_{dim3(kBlocksPerMultiprocessor * multiprocessors), kThreads,
+            size_t(read_constant(shared_bytes))} {
+  if (compiled_architecture() == kHopper) maps_ = WeightMaps::of(genomes, slot_count);
+}
+
+void Forward::run(const Pass& pass, int depth, const Stream& stream) const {
+  stream.launch_early(forward_kernel, grid_, pass, depth, Schedule(depth), maps_);
 }
 
 }  // namespace neurowordle::cuda

@@ -39,8 +39,12 @@ struct Slots {
     for (int i = 0; i < kGenesPerThread; i += 2) {
       pairs[i / 2] = __floats2half2_rn(values[i], values[i + 1]);
       if constexpr (Large == Overflow::kSaturates) {
+#if __CUDA_ARCH__ >= 800
         const __half2 largest = __float2half2_rn(kLargestHalf);
         pairs[i / 2] = __hmax2(__hmin2(pairs[i / 2], largest), __hneg2(largest));
+#else
+        pairs[i / 2] = __floats2half2_rn(saturate(values[i]), saturate(values[i + 1]));
+#endif
       }
     }
     *at(slot, group) = bit_cast<uint4>(pairs);

@@ -32,6 +32,7 @@ struct GenomeBlock {
 
   const Pass& pass;
   const int index = blockIdx.x;
+  const int32_t* answers = pass.game_answers + pass.first_answers[index];
 
   // Calls task(i) for each i below count, spread over the block's threads.
   template <typename Task>
@@ -39,8 +40,31 @@ struct GenomeBlock {
     for (int i = threadIdx.x; i < count; i += blockDim.x) task(i);
   }
 
+  // Calls task(i, load(i)) likewise. A thread starts several loads before it waits for any.
+  template <typename Load, typename Task>
+  __device__ static void for_each(int count, const Load& load, const Task& task) {
+    constexpr int kAtOnce = 5;
+    for (int first = threadIdx.x; first < count; first += kAtOnce * blockDim.x) {
+      decltype(load(0)) loaded[kAtOnce];
+#pragma unroll
+      for (int i = 0, item = first; i < kAtOnce; ++i, item += blockDim.x) {
+        if (item < count) loaded[i] = load(item);
+      }
+#pragma unroll
+      for (int i = 0, item = first; i < kAtOnce; ++i, item += blockDim.x) {
+        if (item < count) task(item, loaded[i]);
+      }
+    }
+  }
+
+  // This thread's part, when each takes consecutive ones of so many items.
+  __device__ static Span consecutive_share(int count) {
+    const int share = ceil_div(count, blockDim.x), first = threadIdx.x * share;
+    return {first, min(share, count - first)};
+  }
+
   __device__ Game& game(int game) const { return pass.games[index * pass.game_count + game]; }
-  __device__ Word answer(int game) const { return pass.answers[pass.answer(index, game)]; }
+  __device__ Guess answer(int game) const { return load_whole(pass.answers[answers[game]]); }
   __device__ GameRecord& record(int game) const {
     return pass.records[index * pass.game_count + game];
   }
@@ -54,7 +78,9 @@ struct GenomeBlock {
 
   __device__ Guess choice(int node) const {
     const int action = pass.choices[node].action();
-    return action == kNoAction ? Guess{} : Guess{pass.actions[action], int16_t(action)};
+    Guess guess = load_whole(pass.actions[max(action, 0)]);  // with no branch to wait at
+    guess.action = int16_t(action);
+    return guess;
   }
 
   // The guess of all games on a node, at a depth where nothing but the first guess is forced.
@@ -68,19 +94,37 @@ struct GenomeBlock {
     return pass.courses.most_forced <= 1 ? 1 : max(1, pass.courses.of(index, game).forced_turns);
   }
 
-  // Takes room in a list for all the block's threads, and returns where the caller's part starts.
-  __device__ int claim(int list, int count) const {
+  struct Claim {
+    Span all;
+    int own;  // where the caller's part starts
+  };
+
+  // Takes room in a list for all the block's threads.
+  __device__ Claim claim(int list, int count) const {
     __shared__ Span claimed;
     if (threadIdx.x == 0) claimed.count = 0;
     __syncthreads();
     const int offset = atomicAdd(&claimed.count, count);
     __syncthreads();
     if (threadIdx.x == 0) {
-      claimed.first = pass.list_starts[list] + atomicAdd(&pass.whole(list).count, claimed.count);
+      const int before = atomicAdd(&pass.whole(list).count, claimed.count);
+      if (list < kMaxTurns) add_bundles(list, before, claimed.count);
+      claimed.first = pass.list_starts[list] + before;
       pass.span(list, index) = claimed;
     }
     __syncthreads();
-    return claimed.first + offset;
+    return {claimed, claimed.first + offset};
+  }
+
+  // Lists for forward.cu the `count` nodes that follow `before` others at a depth.
+  __device__ void add_bundles(int depth, int before, int count) const {
+    const int slot = pass.slots[index];
+    Bundle* bundle =
+        pass.bundles + atomicAdd(&pass.bundle_counts[depth], ceil_div(count, Bundle::kMostNodes));
+    for (int done = 0; done < count; done += Bundle::kMostNodes) {
+      const int first = pass.list_starts[depth] + before + done;
+      *bundle++ = {index, slot, {first, min(count - done, Bundle::kMostNodes)}};
+    }
   }
 };
 

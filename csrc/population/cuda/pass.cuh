@@ -1,10 +1,9 @@
 // One pass evaluates many genomes. Each genome's games form a tree of distinct boards, and all the
 // trees grow together, a level at a time:
 //
-//   plant;  6 x (forward, choose, advance);  tally
+//   plant;  6 x (forward, score, advance);  tally
 //
 // Where guesses are forced, games stop or figures are wanted, follow_courses stands for advance.
-// For the shaping, list_misses and rank follow depths 2 and 5, the first time on a second stream.
 //
 // Sizes stay on the device, so the host queues a whole pass without waiting. Atomics hand out the
 // nodes, so their order varies from run to run; no result depends on it.
@@ -12,6 +11,7 @@
 
 #include "common/cuda/runtime.cuh"
 #include "population/backend.hpp"
+#include "population/cuda/forecast.hpp"
 #include "population/cuda/shared_tile.cuh"
 
 namespace neurowordle::cuda {
@@ -21,8 +21,10 @@ struct alignas(16) Node {
   FixedArray<int32_t, kTurnSlots - 1> ancestors;  // the nodes that made each earlier turn
 };
 
-// Which patterns a node's games saw, and where the children for them start.
+// A node's guess, which patterns its games saw, and where the children for them start.
 struct Branches {
+  FixedArray<uint32_t, 2>
+      guess;  // a Guess, whose alignment would make the size a bad one for banks
   uint32_t patterns[ceil_div(kPatternCount, 32)];
   int32_t first_child;
 };
@@ -50,48 +52,63 @@ struct alignas(8) Game {
   bool creates_child;  // it was the first on its board to see those tiles
 };
 
-// A guess that was not the answer, for the shaping.
-struct Miss {
+// A node, and the answers of some of its games. The sweep that chooses the node's word also finds
+// each answer's rank: how many allowed actions score above it. An answer that wins has rank 0.
+struct alignas(16) Query {
+  static constexpr int16_t kNoAnswer = -1;
+
   int32_t node;
-  int32_t answer_action;
-  int32_t rank;
+  int16_t answers[kMostAnswersInQuery];  // as actions, or kOutsideAction
+  int32_t ranks[kMostAnswersInQuery];
+
+  __device__ static Query about(int node) { return {node, {kNoAnswer, kNoAnswer, kNoAnswer}, {}}; }
 };
+static_assert(Query::kNoAnswer != kOutsideAction);
+
+// How many of all the answers give each pattern to one word.
+using PatternCounts = FixedArray<uint16_t, kPatternCount>;
 
 struct Span {
   int32_t first;
   int32_t count;
 };
 
-// Lists 0 to 5 are the levels of nodes. The other two hold the misses of some depths each.
-struct MissList {
-  int list, first_depth, last_depth;
+// As many of one genome's nodes at one depth as a block of forward.cu takes at a time.
+struct alignas(16) Bundle {
+  static constexpr int kMostNodes = 128;
+
+  int32_t genome, slot;
+  Span nodes;
 };
-constexpr MissList kEarlyMisses{kMaxTurns, 1, 2}, kLateMisses{kMaxTurns + 1, 3, kMaxTurns - 1};
-constexpr int kListCount = kMaxTurns + 2;
+
+// Lists 0 to 5 are the levels of nodes. The others hold the queries of depths 1 to 5.
+constexpr int kListCount = 2 * kMaxTurns - 1;
+NW_INLINE constexpr int query_list(int depth) { return kMaxTurns - 1 + depth; }
 
 struct Pass {
   // The population.
   const Half* genomes;  // [slots, slot_size]
   size_t slot_size;
-  const Word* answers;
-  const int32_t* answer_actions;
+  const Guess* answers;  // each with its index among the actions, or kOutsideAction
   int answer_count;
-  const Word* actions;
-  const SharedTile* embeddings;  // [genome_count or 1, embedding_tiles]
-  size_t embedding_stride;       // zero if the tail is shared
+  const Guess* actions;
+  const PatternCounts* opener_splits;  // for each action, if there is shaping
+  const SharedTile* embeddings;        // [genome_count or 1, embedding_tiles]
+  size_t embedding_stride;             // zero if the tail is shared
 
   // The request.
   int genome_count;
   int game_count;  // of each genome
   const int32_t* slots;
   const int32_t* game_answers;
-  int answer_stride;
+  const int32_t* first_answers;  // where each genome's start among those
   Courses courses;
   ActionFilter filter;
   Mask mask;
   bool shaping;
+  QueryWidths query_widths;
 
-  // The trees. All but the last three are indexed by node.
+  // The trees. The first five arrays are indexed by node.
   FixedArray<int32_t, kListCount> list_starts;
   Node* nodes;
   StoredRow* encodings;  // of the node's latest turn
@@ -100,21 +117,21 @@ struct Pass {
   Branches* branches;
   Span* spans;  // [kListCount, 1 + genome_count]
   Game* games;  // [genome_count, game_count]
-  Miss* misses;
+  Query* queries;
+  Bundle* bundles;         // of the latest depth
+  int32_t* bundle_counts;  // of each depth
 
   unsigned long long* board_keys;  // [genome_count, global_board_slots], for courses.cu
   uint32_t* board_marks;
 
   GenomeResult* results;
-  GameRecord* records;   // like games, or null
-  TurnFigures* by_turn;  // like results, or null
+  GenomeResult* final_results;  // the same once they are complete, on the host
+  GameRecord* records;          // like games, or null
+  TurnFigures* by_turn;         // like results, or null
 
   __device__ Span& whole(int list) const { return spans[list * (1 + genome_count)]; }
   __device__ Span& span(int list, int genome) const { return (&whole(list))[1 + genome]; }
-  __device__ const Half* genome(int index) const { return genomes + slots[index] * slot_size; }
-  __device__ int answer(int genome, int game) const {
-    return game_answers[genome * answer_stride + game];
-  }
+  __device__ const Half* genome_in(int slot) const { return genomes + slot * slot_size; }
 };
 
 // The most nodes that one genome has at a depth.
@@ -134,14 +151,7 @@ void follow_courses(const Pass& pass, int depth, const Stream& stream);
 int global_board_slots(int games);
 
 // tally.cu
-void list_misses(const Pass& pass, MissList misses, const Stream& stream);
+void split_by_openers(const Pass& pass, int actions, PatternCounts* splits, const Stream& stream);
 void tally(const Pass& pass, const Stream& stream);
-
-// forward.cu
-void forward(const Pass& pass, int depth, const Stream& stream);
-
-// score.cu
-void choose(const Pass& pass, int depth, int multiprocessors, const Stream& stream);
-void rank(const Pass& pass, MissList misses, int multiprocessors, const Stream& stream);
 
 }  // namespace neurowordle::cuda

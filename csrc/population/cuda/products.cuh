@@ -3,9 +3,10 @@
 //
 // kProductThreads
 //   So many neighbouring threads must call a product together.
-// add_products(first_sums, first, second_sums, second, weights)
-//   first_sums += first * weights[0], and likewise the second. A tile has a row for each input. The
-//   two sums may be one.
+// add_wide_product<Steps>(sums, input, weights)
+//   sums[i] += input * weights[i], over the first 16 * Steps inputs. A tile has a row for each.
+// add_tall_product(sums, first, second, weights)
+//   sums += first * weights[0] + second * weights[1]
 // dot_products(rows, vectors, use)
 //   Calls use(tile, i, rows[i] * transpose(vectors[tile])) for two tiles and two fragments, in
 //   order.

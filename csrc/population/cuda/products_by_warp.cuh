@@ -7,15 +7,6 @@ namespace neurowordle::cuda {
 
 constexpr int kProductThreads = kWarpSize;
 
-// sums[16 x 8] += left[16 x 16] * right[16 x 8]
-__device__ inline void multiply_add(float (&sums)[4], const Fragment::Step& left,
-                                    uint32_t right_low, uint32_t right_high) {
-  asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 "
-      "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
-      : "r"(left[0]), "r"(left[1]), "r"(left[2]), "r"(left[3]), "r"(right_low), "r"(right_high));
-}
-
 // Loads four 8 x 8 matrices. Lane i points to row i % 8 of matrix i / 8.
 __device__ inline uint4 load_matrices(const uint4* row) {
   uint4 matrices;
@@ -35,10 +26,11 @@ __device__ inline uint4 load_matrices_transposed(const uint4* row) {
   return matrices;
 }
 
+template <int Steps>
 __device__ __forceinline__ void add_product(Sums& sums, const Fragment& input,
                                             const SharedTile& weights) {
 #pragma unroll
-  for (int step = 0; step < kSteps; ++step) {
+  for (int step = 0; step < Steps; ++step) {
 #pragma unroll
     for (int group = 0; group < kGroups; group += 2) {
       const uint4 right =
@@ -49,35 +41,59 @@ __device__ __forceinline__ void add_product(Sums& sums, const Fragment& input,
   }
 }
 
-__device__ __forceinline__ void add_products(Sums& first_sums, const Fragment& first,
-                                             Sums& second_sums, const Fragment& second,
-                                             const TilePair& weights) {
-  add_product(first_sums, first, weights[0]);
-  add_product(second_sums, second, weights[1]);
+template <int Steps, typename Ring>
+__device__ __forceinline__ void add_wide_product(Sums (&sums)[2], const Fragment& input,
+                                                 Ring& ring) {
+  const TilePair& weights = ring.acquire();
+  add_product<Steps>(sums[0], input, weights[0]);
+  add_product<Steps>(sums[1], input, weights[1]);
 }
 
-template <typename Use>
-__device__ __forceinline__ void dot_products(const Fragment (&rows)[2], const TilePair& vectors,
-                                             const Use& use) {
+template <typename Ring>
+__device__ __forceinline__ void add_tall_product(Sums& sums, const Fragment& first,
+                                                 const Fragment& second, Ring& ring) {
+  const TilePair& weights = ring.acquire();
+  add_product<kSteps>(sums, first, weights[0]);
+  add_product<kSteps>(sums, second, weights[1]);
+}
+
+template <int Threads>
+class HeldRows {
+ public:
+  struct Shared {};
+
+  __device__ HeldRows(const Fragment (&rows)[2], Shared&) : rows_{rows[0], rows[1]} {
+    for (Fragment& fragment : rows_) fragment.settle();
+  }
+
+  // Two fragments at once load the vectors half as often, but leave few registers to `use`.
+  template <int AtOnce, typename Ring, typename Use>
+  __device__ __forceinline__ void dot_products(Ring& ring, const Use& use) const {
+    const TilePair& vectors = ring.acquire();
 #pragma unroll
-  for (int tile = 0; tile < 2; ++tile) {
-    Sums sums[2] = {};
+    for (int job = 0; job < 4; job += AtOnce) {
+      const int tile = job / 2, first = job % 2;
+      Sums sums[AtOnce] = {};
 #pragma unroll
-    for (int group = 0; group < kGroups; ++group) {
+      for (int group = 0; group < kGroups; ++group) {
 #pragma unroll
-      for (int step = 0; step < kSteps; step += 2) {
-        const uint4 right =
-            load_matrices(vectors[tile].chunk(8 * group + lane() % 8, 2 * step + lane() / 8));
+        for (int step = 0; step < kSteps; step += 2) {
+          const uint4 right =
+              load_matrices(vectors[tile].chunk(8 * group + lane() % 8, 2 * step + lane() / 8));
 #pragma unroll
-        for (int i = 0; i < 2; ++i) {
-          multiply_add(sums[i].values[group], rows[i].pairs[step], right.x, right.y);
-          multiply_add(sums[i].values[group], rows[i].pairs[step + 1], right.z, right.w);
+          for (int i = 0; i < AtOnce; ++i) {
+            multiply_add(sums[i].values[group], rows_[first + i].pairs[step], right.x, right.y);
+            multiply_add(sums[i].values[group], rows_[first + i].pairs[step + 1], right.z, right.w);
+          }
         }
       }
+#pragma unroll
+      for (int i = 0; i < AtOnce; ++i) use(tile, first + i, sums[i]);
     }
-    use(tile, 0, sums[0]);
-    use(tile, 1, sums[1]);
   }
-}
+
+ private:
+  Fragment rows_[2];
+};
 
 }  // namespace neurowordle::cuda

@@ -61,8 +61,13 @@ class RowMasks {
   // Blocks must come in order.
   __device__ void move_to(int block, const ActionFilter& filter, const Clues& clues, Mask mask) {
     const uint32_t end = (block + 1) * kActionBlock;
+    const bool forbids_only_played = mask == Mask::kRepeat && end <= filter.action_count;
+    touched_ = 0;
+    if (forbids_only_played && !any_in_warp(played_.next() < end)) return;
+
+    __syncwarp();  // the last block's bits have been read
     uint32_t tiles = 0;
-    if (mask == Mask::kRepeat && end <= filter.action_count) {
+    if (forbids_only_played) {
       own(0) = own(1) = {};
     } else {
       const ActionBits fitting = filter.fitting(block, clues);
@@ -76,7 +81,12 @@ class RowMasks {
       tiles |= 1 << tile;
     }
     __syncwarp();
-    touched_ = __reduce_or_sync(kWholeWarp, tiles << lane() / 8 * kTilesPerBlock);
+    touched_ = or_in_warp(tiles << lane() / 8 * kTilesPerBlock);
+  }
+
+  // Whether any of a fragment's rows may forbid an action of a tile.
+  __device__ bool touch(int tile, int fragment) const {
+    return touched_ >> (2 * fragment * kTilesPerBlock + tile) & (1 | 1 << kTilesPerBlock);
   }
 
   // Sets the forbidden among a fragment's scores to minus infinity.

@@ -1,15 +1,18 @@
 // Policy vectors times the output embedding, on tensor cores. Scores never leave the registers:
-// a Reducer folds them into each row's best action, or into the rank of its answer.
+// they are folded into each row's best action, and into the ranks of its answers.
 //
-// Shapes: [rows, 64] times [64, actions]. A row is a node, or a guess that missed.
-// Threads: a block takes 256 rows, 32 to a warp, and holds their policy vectors in registers. Each
-//   thread works out the mask of one row. With a shared tail, one block serves rows of many
-//   genomes. Blocks take equal shares of the (rows, actions) pairs, and combine results by atomics.
-// Shared memory: 36 KB. The embedding streams through it 128 actions at a time, two deep.
-#include "population/cuda/embedding.cuh"
-#include "population/cuda/pass.cuh"
+// Shapes: [rows, 64] times [64, actions]. A row is a node, or with shaping a query.
+// Threads: a block takes 256 rows at a time, 32 to a warp. Each thread works out the mask of one
+//   row. With a shared tail, one block serves rows of many genomes. Blocks take equal shares of the
+//   (rows, actions) pairs, and combine results by atomics.
+// Shared memory: 36 KB, or 100 KB on Hopper. The embedding streams through it 128 actions at a
+//   time, and the masks take 4 KB. On Hopper it also holds the rows.
+#include "population/cuda/score.cuh"
+
 #include "population/cuda/products.cuh"
+#include "population/cuda/reducers.cuh"
 #include "population/cuda/row_masks.cuh"
+#include "population/cuda/tile_ring.cuh"
 
 namespace neurowordle::cuda {
 namespace {
@@ -18,236 +21,212 @@ constexpr int kThreads = 256;  // and rows
 constexpr int kBlocksPerMultiprocessor = 2;
 constexpr int kWavesWithOwnTails = 3;  // genomes differ in work, so blocks must be many to even out
 
-using Policies = Fragment[kLaneRows / 2];
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+constexpr int kStages = 4;
+#else
+constexpr int kStages = 2;
+#endif
 
 struct Shared {
-  alignas(kTileAlignment) TilePair stages[2];
+  RingStages<kStages> ring;
+  HeldRows<kThreads>::Shared policies;
   RowMasks<kThreads>::Shared masks;
 };
 
-__device__ float max_in_quad(float value) {
-  value = fmaxf(value, __shfl_xor_sync(kWholeWarp, value, 1));
-  return fmaxf(value, __shfl_xor_sync(kWholeWarp, value, 2));
+static_assert(fits_twice(sizeof(Shared)));
+__device__ int shared_bytes = sizeof(Shared);
+
+// Goes round and round the embedding.
+struct EmbeddingSource {
+  const SharedTile* embedding;
+  int block_count, block, left;
+
+  __device__ bool has_more() const { return left > 0; }
+
+  template <typename Stage>
+  __device__ void fetch(const Stage& delivery) const {
+    delivery.copy(embedding + block * kTilesPerBlock);
+  }
+
+  __device__ void advance() {
+    --left;
+    block = block + 1 == block_count ? 0 : block + 1;
+  }
+};
+
+using Actions = TileRing<kThreads, kStages, EmbeddingSource>;
+
+// The score of one action for each quad's row in one half of a fragment. The tensor cores work it
+// out, so that it equals to the last bit what the sweep will find.
+__device__ __forceinline__ float score_of(const Fragment& policies, int half,
+                                          const SharedTile* embedding, int action) {
+  const SharedTile& tile = embedding[unsigned(action) / kTile];
+  const auto pair = [&](int group) {
+    return __ldg(&tile.chunk(row_of_action(action), group)->x + lane_in_quad());
+  };
+  float sums[4] = {};
+#pragma unroll
+  for (int step = 0; step < kSteps; ++step) {
+    multiply_add(sums, policies.pairs[step], pair(2 * step), pair(2 * step + 1));
+  }
+  // Quad q wants row q and column q.
+  return __shfl_sync(kWholeWarp, quad() % 2 ? sums[2 * half + 1] : sums[2 * half], quad() / 2, 4);
 }
 
-// Calls see(lane_row, action, score, next score) for the lane's pairs of actions in a block, in
-// order. Actions count from the lane's first. adjust(tile, fragment, scores) comes before.
-template <typename Adjust, typename See>
-__device__ __forceinline__ void score_block(const Policies& policies, const TilePair& actions,
-                                            const Adjust& adjust, const See& see) {
-  dot_products(policies, actions, [&](int tile, int fragment, Sums& scores) {
-    adjust(tile, fragment, scores);
+// What a lane keeps of one row. `Width` is the number of answers to rank.
+template <int Width>
+struct Row {
+  std::conditional_t<Width == 0, BestAction, BetterAction> best;
+  RankCounter ranks[Width > 0 ? Width : 1];
+
+  __device__ __forceinline__ void start(const Pass& pass, const Query& query,
+                                        const Fragment& policies, int half,
+                                        const SharedTile* embedding) {
 #pragma unroll
-    for (int group = 0; group < kGroups; ++group) {
+    for (int i = 0; i < Width; ++i) {
+      const int answer = query.answers[i];
+      const bool is_action = answer >= 0 && answer < pass.filter.action_count;
+      const float score = score_of(policies, half, embedding, is_action ? answer : 0);
+      if (is_action) best.expect(score, answer);  // no mask forbids the answer
+      ranks[i].aim_at(is_action ? score : answer == Query::kNoAnswer ? INFINITY : -INFINITY);
+    }
+  }
+};
+
+// Folds a fragment's scores for one tile into the lane's two rows of it.
+template <int Width>
+__device__ __forceinline__ void see(Row<Width>* rows, Sums& sums, int first_of_tile) {
+  LaneScores scores[2];
 #pragma unroll
-      for (int half = 0; half < 2; ++half) {
-        see(2 * fragment + half, tile * kTile + 2 * group, scores.at(half, group, 0),
-            scores.at(half, group, 1));
+  for (int i = 0; i < 2 * kLaneActions; ++i)
+    scores[i % 2][i / 2] = sums.at(i % 2, i / 4, i / 2 % 2);
+#pragma unroll
+  for (int i = 0; i < 2 * Width; ++i) rows[i % 2].ranks[i / 2].see(scores[i % 2]);
+  if constexpr (Width == 0) {
+    rows[0].best.see(scores[0]);
+    rows[1].best.see(scores[1]);
+  } else {
+    const Maxima maxima[2] = {Maxima(scores[0]), Maxima(scores[1])};
+    const bool has_better[2] = {any_in_warp(rows[0].best.is_among(maxima[0])),
+                                any_in_warp(rows[1].best.is_among(maxima[1]))};
+#pragma unroll
+    for (int half = 0; half < 2; ++half) {
+      if (__builtin_expect(has_better[half], false)) {
+        rows[half].best.see(scores[half], maxima[half], first_of_tile);
       }
     }
-  });
+  }
 }
 
-class BestAction {
- public:
-  __device__ static int node(const Pass&, int row) { return row; }
-
-  __device__ BestAction(const Pass&, Span, const Policies&, const SharedTile*, Shared&) {}
-
-  // if (higher > best) { best = higher; first = score; action = ...; }
-  // Actions arrive in order, so the first of equals stays. As C++ this becomes selects, which crowd
-  // the pipe that compares; predicated arithmetic runs on the one that is idle here.
-  __device__ void see(int lane_row, int action, float score, float next_score) {
-    asm("{ .reg .pred higher;\n"
-        "  setp.gt.f32 higher, %3, %0;\n"
-        "  @higher add.f32 %0, %3, 0.0;\n"
-        "  @higher add.f32 %1, %4, 0.0;\n"
-        "  @higher fma.rn.f32 %2, %3, 0.0, %5; }"
-        : "+f"(best_[lane_row]), "+f"(first_of_pair_[lane_row]), "+f"(pair_[lane_row])
-        : "f"(fmaxf(score, next_score)), "f"(score), "f"(float(action - kActionBlock)));
-  }
-
-  __device__ void start_block() {
-    for (float& pair : pair_) pair -= kActionBlock;
-  }
-
-  __device__ void report(const Pass& pass, int lane_row, int row, bool is_real, int end) const {
-    const float best = best_[lane_row];
-    if (best == max_in_quad(best) && is_real && best > -INFINITY) {
-      // An infinite score has left NaN here, which becomes the first pair.
-      const int pair = int(pair_[lane_row] + float(end + lane_in_quad() * kLaneActions));
-      pass.choices[row].offer(best, pair + (first_of_pair_[lane_row] != best));
-    }
-  }
-
- private:
-  float best_[kLaneRows] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
-  float first_of_pair_[kLaneRows] = {};  // its score, which tells which of the two was best
-  float pair_[kLaneRows] = {};           // counted from the lane's first action in the next block
-};
-
-class AnswerRank {
- public:
-  __device__ static int node(const Pass& pass, int row) { return pass.misses[row].node; }
-
-  // The rows' answers are scored as four tiles of actions, so that an equal action scores the same.
-  __device__ AnswerRank(const Pass& pass, Span rows, const Policies& policies,
-                        const SharedTile* embedding, Shared& shared) {
-    const auto answer = [&](int row) {
-      const int action = pass.misses[rows.first + min(row, rows.count - 1)].answer_action;
-      return action < pass.filter.action_count ? action : kOutsideAction;
-    };
-#pragma unroll
-    for (int first = 0; first < kThreads; first += kThreads / kGroups) {
-      const int row = first + threadIdx.x / kGroups, group = threadIdx.x % kGroups;
-      const int action = max(answer(row), 0);
-      SharedTile& tile = shared.stages[first / kActionBlock][first / kTile % 2];
-      start_chunk_copy(shared_address(tile.chunk(row_of_action(row), group)),
-                       embedding[action / kTile].chunk(row_of_action(action), group));
-    }
-    close_copy_group();
-    await_copies<0>();
-
-    const int pair = product_leader() / kActionBlock;
-    const int first = pair * kActionBlock + lane_in_quad() * kLaneActions;
-    float own[kLaneRows] = {-INFINITY, -INFINITY, -INFINITY, -INFINITY};
-    score_block(
-        policies, shared.stages[pair], [](int, int, Sums&) {},
-        [&](int lane_row, int action, float score, float next_score) {
-          if ((row_of(lane_row) - first) / 2u == action / 2)
-            own[lane_row] = quad() % 2 == 0 ? score : next_score;
-        });
-#pragma unroll
-    for (int lane_row = 0; lane_row < kLaneRows; ++lane_row) {
-      const float score = max_in_quad(own[lane_row]);
-      threshold_[lane_row] = answer(row_of(lane_row)) >= 0 ? score * kSteep : -INFINITY;
-    }
-    __syncthreads();  // before the embedding overwrites the stages
-  }
-
-  // A steep ramp gives 0 or 1 with no comparison, and one integer addition takes the bits of two.
-  __device__ void see(int lane_row, int, float score, float next_score) {
-    const auto is_above = [&](float value) {
-      return __float_as_uint(__saturatef(fmaf(value, kSteep, -threshold_[lane_row])));
-    };
-    counts_[lane_row] += is_above(score) + is_above(next_score);
-  }
-
-  __device__ void start_block() {
-    for (uint32_t& count : counts_) count = folded(count);
-  }
-
-  __device__ void report(const Pass& pass, int lane_row, int row, bool is_real, int) const {
-    int count = folded(counts_[lane_row]);
-    count += __shfl_xor_sync(kWholeWarp, count, 1);
-    count += __shfl_xor_sync(kWholeWarp, count, 2);
-    if (is_real && lane_in_quad() == 0) atomicAdd(&pass.misses[row].rank, count);
-  }
-
- private:
-  // Sums of fp16 products differ by 2^-48 or more, and stay below 2^40.
-  static constexpr float kSteep = 0x1p64f;
-
-  // see() adds up the bit patterns of 0.0f and 1.0f as integers. 1.0f is 127 << 23, so after n ones
-  // the top nine bits hold 127 * n % 512. Multiplying by 383 gives n back, since 127 * 383 % 512 is
-  // 1. The low 23 bits hold the count of the earlier blocks. Together the two functions do this:
-  //
-  //   for (const float score : block) count += score > threshold;
-  __device__ static uint32_t folded(uint32_t count) {
-    return count % (1 << 23) + (count >> 23) * 383 % 512;
-  }
-
-  float threshold_[kLaneRows];
-  uint32_t counts_[kLaneRows] = {};
-};
-
 // Scores up to kThreads rows against a run of blocks of actions.
-template <typename Reducer>
+template <int Width>
 __device__ __forceinline__ void sweep(const Pass& pass, const SharedTile* embedding, Span rows,
-                                      Span blocks) {
-  __shared__ Shared shared;
-
+                                      Span blocks, Actions& actions, Shared& shared) {
   // Rows past the end repeat the last, and are not reported.
-  const auto node = [&](int row) {
-    return Reducer::node(pass, rows.first + min(row, rows.count - 1));
-  };
-  Policies policies;
+  const auto place = [&](int row) { return rows.first + min(row, rows.count - 1); };
+  const auto node = [&](int row) { return Width > 0 ? pass.queries[place(row)].node : place(row); };
+
+  Fragment fragments[kLaneRows / 2];
 #pragma unroll
-  for (int lane_row = 0; lane_row < kLaneRows; ++lane_row) {
-    policies[lane_row / 2].load_row(lane_row % 2, pass.policies[node(row_of(lane_row))]);
+  for (int i = 0; i < kLaneRows / 2; ++i) {
+    fragments[i] = Fragment::of(lane_part(pass.policies[node(row_of(2 * i))]),
+                                lane_part(pass.policies[node(row_of(2 * i + 1))]));
   }
   const Position& position = pass.nodes[node(threadIdx.x)].position;
   RowMasks<kThreads> masks(position, blocks.first, shared.masks);
   const Clues clues(position.board, pass.mask);
-  for (Fragment& policy : policies) policy.settle();
-  Reducer reducer(pass, rows, policies, embedding, shared);
+  Row<Width> kept[kLaneRows];
+  if constexpr (Width > 0) {
+#pragma unroll
+    for (int i = 0; i < kLaneRows; ++i) {
+      kept[i].start(pass, pass.queries[place(row_of(i))], fragments[i / 2], i % 2, embedding);
+    }
+  }
+  const HeldRows<kThreads> policies(fragments, shared.policies);
 
-  const auto fetch = [&](int block) {
-    start_copy<kThreads>(shared.stages[block % 2u], embedding + block * kTilesPerBlock);
-    close_copy_group();
-  };
-  const bool has_rows = uniform(product_leader() < rows.count);
-  const int end = uniform(blocks.first + blocks.count);
-  fetch(blocks.first);
-  for (int block = blocks.first; block < end; ++block) {
-    await_copies<0>();
-    if (block + 1 < end) fetch(block + 1);
-    if (!has_rows) continue;
+#pragma unroll 1
+  for (int block = blocks.first; block < blocks.first + blocks.count; ++block) {
     masks.move_to(block, pass.filter, clues, pass.mask);
-    reducer.start_block();
-    score_block(
-        policies, shared.stages[block % 2u], [&](auto&&... scores) { masks.apply(scores...); },
-        [&](auto... pair) { reducer.see(pair...); });
+    if (Width > 0 && unsigned(block) % (RankCounter::kMostTilesUnfolded / kTilesPerBlock) == 0) {
+#pragma unroll
+      for (int i = 0; i < kLaneRows * Width; ++i) kept[i % kLaneRows].ranks[i / kLaneRows].fold();
+    }
+    policies.template dot_products<Width == 0 ? 2 : 1>(
+        actions, [&](int tile, int fragment, Sums& scores) {
+          const int first_of_tile = block * kActionBlock + tile * kTile;
+          if (__builtin_expect(masks.touch(tile, fragment), false)) {
+            if (tile > 0 && first_of_tile >= pass.filter.action_count) return;
+            masks.apply(tile, fragment, scores);
+          }
+          see(kept + 2 * fragment, scores, first_of_tile);
+        });
   }
 
 #pragma unroll
-  for (int lane_row = 0; lane_row < kLaneRows; ++lane_row) {
-    reducer.report(pass, lane_row, rows.first + row_of(lane_row), row_of(lane_row) < rows.count,
-                   end * kActionBlock);
+  for (int i = 0; i < kLaneRows; ++i) {
+    const bool is_real = row_of(i) < rows.count;
+    Choice& choice = pass.choices[node(row_of(i))];
+    if constexpr (Width == 0) {
+      const int end = min((blocks.first + blocks.count) * kActionBlock, pass.filter.action_count);
+      kept[i].best.report(choice, is_real, round_up(end, kTile) - kTile);
+    } else {
+      kept[i].best.report(choice, is_real);
+    }
+#pragma unroll
+    for (int answer = 0; answer < Width; ++answer) {
+      Query& query = pass.queries[place(row_of(i))];
+      kept[i].ranks[answer].report(query.ranks[answer], is_real);
+    }
   }
-  __syncthreads();  // before the next sweep overwrites the stages
 }
 
 // blockIdx.y is the genome if each has its own tail.
-template <typename Reducer>
+template <int Width>
 __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
-    score_kernel(const Pass pass, const int list) {
+    score_kernel(const __grid_constant__ Pass pass, const int list) {
+  extern __shared__ Shared shared[];
   take_turn();
-  const Span rows = pass.embedding_stride == 0 ? pass.whole(list) : pass.span(list, blockIdx.y);
+  const Span listed = pass.embedding_stride == 0 ? pass.whole(list) : pass.span(list, blockIdx.y);
+  const Span rows{uniform(listed.first), uniform(listed.count)};
   const SharedTile* embedding = pass.embeddings + blockIdx.y * pass.embedding_stride;
 
   // An item is kThreads rows against one block of actions.
   const int blocks = pass.filter.block_count();
   const int items = ceil_div(rows.count, kThreads) * blocks;
-  const int share = ceil_div(items, gridDim.x);
-  const int end = min(items, int(blockIdx.x + 1) * share);
-  for (int item = blockIdx.x * share; item < end;) {
-    const int first_row = item / blocks * kThreads;
-    const Span run{item % blocks, min(blocks - item % blocks, end - item)};
-    sweep<Reducer>(pass, embedding, {rows.first + first_row, min(kThreads, rows.count - first_row)},
-                   run);
-    item += run.count;
+  const int share = uniform(ceil_div(items, gridDim.x));
+  const int first = blockIdx.x * share;
+  int left = min(share, items - first);
+  int first_row = uniform(first / blocks) * kThreads, first_block = uniform(first % blocks);
+  Actions actions(shared->ring, {embedding, blocks, first_block, left});
+  for (; left > 0; first_row += kThreads, first_block = 0) {
+    const Span run{first_block, min(blocks - first_block, left)};
+    const Span part{rows.first + first_row, min(kThreads, rows.count - first_row)};
+    if (uniform(product_leader() < part.count)) {
+      sweep<Width>(pass, embedding, part, run, actions, *shared);
+    } else {
+      skip_pairs(actions, run.count);
+    }
+    left -= run.count;
   }
-}
-
-template <typename Reducer>
-void score(const Pass& pass, int list, int multiprocessors, const Stream& stream) {
-  const int resident = kBlocksPerMultiprocessor * multiprocessors;
-  const dim3 blocks =
-      pass.embedding_stride == 0
-          ? dim3(resident)
-          : dim3(ceil_div(kWavesWithOwnTails * resident, pass.genome_count), pass.genome_count);
-  stream.launch_early(score_kernel<Reducer>, {blocks, kThreads}, pass, list);
 }
 
 }  // namespace
 
-void choose(const Pass& pass, int depth, int multiprocessors, const Stream& stream) {
-  score<BestAction>(pass, depth, multiprocessors, stream);
-}
+Scorer::Scorer(int multiprocessors)
+    : resident_blocks_(kBlocksPerMultiprocessor * multiprocessors),
+      shared_bytes_(read_constant(shared_bytes)) {}
 
-void rank(const Pass& pass, MissList misses, int multiprocessors, const Stream& stream) {
-  score<AnswerRank>(pass, misses.list, multiprocessors, stream);
+void Scorer::run(const Pass& pass, int depth, const Stream& stream) const {
+  constexpr void (*kKernels[])(Pass, int) = {score_kernel<0>, score_kernel<1>, score_kernel<2>,
+                                             score_kernel<3>};
+  static_assert(std::size(kKernels) == 1 + kMostAnswersInQuery);
+  const int width = pass.query_widths[depth];
+  const dim3 blocks = pass.embedding_stride == 0
+                          ? dim3(resident_blocks_)
+                          : dim3(ceil_div(kWavesWithOwnTails * resident_blocks_, pass.genome_count),
+                                 pass.genome_count);
+  stream.launch_early(kKernels[width], {blocks, kThreads, shared_bytes_}, pass,
+                      width > 0 ? query_list(depth) : depth);
 }
 
 }  // namespace neurowordle::cuda

@@ -21,52 +21,52 @@ using TilePair = SharedTile[2];
 
 constexpr int kTileAlignment = 1024;  // in shared memory, for the swizzle
 
+// Whether two blocks with so much shared memory fit the smallest multiprocessor that runs this
+// code. From sm_80 on, the driver keeps 1 KB more for each block.
+constexpr bool fits_twice(size_t bytes) {
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+  return 2 * (bytes + 1024) <= 228 << 10;
+#elif __CUDA_ARCH__ >= 800
+  return 2 * (bytes + 1024) <= 100 << 10;  // an RTX card
+#else
+  return bytes <= 48 << 10;  // Turing has 64 KB, so there one block must do
+#endif
+}
+
 __device__ inline uint32_t shared_address(const void* pointer) {
   return uint32_t(__cvta_generic_to_shared(pointer));
 }
 
-__device__ inline void start_chunk_copy(uint32_t shared, const void* global) {
-  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared), "l"(global) : "memory");
+// The same object in shared memory. Otherwise the compiler works its address out anew at every use.
+template <typename T>
+__device__ T& with_uniform_address(T& shared) {
+  return *static_cast<T*>(__cvta_shared_to_generic(uniform(shared_address(&shared))));
 }
 
-// The whole block starts to fill a pair of tiles from a pair in global memory.
-template <int Threads>
-__device__ void start_copy(TilePair& shared, const SharedTile* global) {
-  // A warp's chunks lie together, so that one address serves them all.
-  constexpr int kEach = 2 * kTile * kGroups / Threads;
-  const int first = (threadIdx.x - lane()) * kEach + lane();
-  const uint32_t to = shared_address(shared) + first * kChunkBytes;
-  const uint4* from = reinterpret_cast<const uint4*>(global) + first;
-#pragma unroll
-  for (int i = 0; i < kEach * kWarpSize; i += kWarpSize)
-    start_chunk_copy(to + i * kChunkBytes, from + i);
-}
-
-// Or from two matrices, `second` bytes apart, whose rows lie `stride` bytes apart.
-template <int Threads>
-__device__ void start_copy(TilePair& shared, const Half* global, uint32_t second, uint32_t stride) {
-  constexpr int kRows = Threads / kGroups;  // at a time: a multiple of 8, so the shuffle repeats
-  const uint32_t row = threadIdx.x / kGroups, group = threadIdx.x % kGroups;
-  const char* from = reinterpret_cast<const char*>(global) + (row * stride + group * kChunkBytes);
-  const uint32_t to = shared_address(shared[0].chunk(row, group));
-#pragma unroll
-  for (int first = 0; first < kTile; first += kRows, from += kRows * stride) {
-    start_chunk_copy(to + first * kGroups * kChunkBytes, from);
-    start_chunk_copy(to + first * kGroups * kChunkBytes + sizeof(SharedTile), from + second);
-  }
-}
-
-__device__ inline void close_copy_group() { asm volatile("cp.async.commit_group;" ::: "memory"); }
-
-// Returns when the block's copies have landed, but for each thread's latest `Pending` groups.
-template <int Pending>
-__device__ void await_copies() {
-  asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
-#ifdef __CUDA_ARCH_FEAT_SM90_ALL
-  asm volatile("fence.proxy.async.shared::cta;" ::: "memory");  // its products read by another road
+// A thread's copies land in groups. Turing has no copies in the background, so there they land at
+// once.
+__device__ inline void start_chunk_copy(uint4* shared, const void* global) {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared_address(shared)),
+               "l"(global)
+               : "memory");
+#else
+  *shared = *static_cast<const uint4*>(global);
 #endif
-  // Unlike __syncthreads(), this lets warps arrive from different places in the code.
-  asm volatile("barrier.sync 0;" ::: "memory");
+}
+
+__device__ inline void close_copy_group() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.commit_group;" ::: "memory");
+#endif
+}
+
+// Returns when the thread's copies have landed, but for its latest `Pending` groups.
+template <int Pending>
+__device__ void await_own_copies() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
+#endif
 }
 
 }  // namespace neurowordle::cuda

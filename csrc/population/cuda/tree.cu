@@ -2,8 +2,8 @@
 //
 // Shapes: [genomes, games] games move from the nodes of one depth to those of the next.
 // Threads: a block takes one genome, and its threads stride over that genome's games or nodes.
-// Shared memory: 45 KB, for the branches of 1,280 nodes. A wider level uses global memory.
-#include "population/cuda/genome_block.cuh"
+// Shared memory: up to 55 KB, for the branches of 1,280 nodes. A wider level uses global memory.
+#include "population/cuda/queries.cuh"
 
 namespace neurowordle::cuda {
 namespace {
@@ -16,11 +16,13 @@ __global__ void plant_kernel(const __grid_constant__ Pass pass) {
   if (genome.index == 0 && threadIdx.x < kListCount) {
     const int list = threadIdx.x;
     pass.whole(list) = {pass.list_starts[list], list == 0 ? pass.genome_count : 0};
+    if (list < kMaxTurns) pass.bundle_counts[list] = pass.whole(list).count;
   }
   genome.for_each(kListCount, [&](int list) {  // a limit leaves some lists unused
     pass.span(list, genome.index) = list == 0 ? Span{root, 1} : Span{};
   });
   if (threadIdx.x == 0) {
+    pass.bundles[root] = {genome.index, pass.slots[genome.index], {root, 1}};
     store_whole(Node{}, pass.nodes[root]);  // with its padding, since it is loaded whole
     pass.choices[root] = {};
     pass.results[genome.index] = {};
@@ -41,20 +43,27 @@ struct Level {
   Branches* branches;
 
   __device__ Branches& branches_of(int node) const { return branches[node - nodes.first]; }
+  __device__ Guess guess(int node) const {
+    const Branches& found = branches_of(node);
+    return bit_cast<Guess>(uint2{found.guess[0], found.guess[1]});
+  }
+};
+
+struct GameAndAnswer {
+  uint2 game, answer;  // as whole words, which stay in registers
 };
 
 // Plays a game's next guess, and marks on its node the pattern that it saw.
-__device__ void play_guess(const Level& level, int index) {
+__device__ void play_guess(const Level& level, int index, Game game, const Word& answer) {
   const GenomeBlock& genome = level.genome;
-  Game game = load_whole(genome.game(index));
   if (game.state != Game::State::kPlaying) return;
-  const Guess guess = genome.guess(game.node, level.depth);
+  const Guess guess = level.guess(game.node);
   if (!guess.exists()) {
     genome.game(index).state = Game::State::kLost;
     return;
   }
 
-  game.tiles = feedback(guess.word, genome.answer(index));
+  game.tiles = feedback(guess.word, answer);
   game.guesses = uint8_t(level.depth + 1);
   if (game.tiles.all_green()) {
     game.state = Game::State::kWon;
@@ -78,23 +87,23 @@ __device__ int children_below(const Branches& branches, int pattern) {
 
 // Gives each node room for its children. A thread takes consecutive nodes, so that cousins stay
 // close: they share guesses, and so the actions that the mask forbids.
-__device__ void place_children(const Level& level) {
-  const int share = ceil_div(level.nodes.count, blockDim.x);
-  const int first = threadIdx.x * share;
-  const int end = min(first + share, level.nodes.count);
+__device__ Span place_children(const Level& level) {
+  const auto [first, count] = level.genome.consecutive_share(level.nodes.count);
+  const int end = first + count;
 
   int children = 0;
   for (int i = first; i < end; ++i) children += children_below(level.branches[i], kPatternCount);
-  int child = level.genome.claim(level.depth + 1, children);
+  auto [all, child] = level.genome.claim(level.depth + 1, children);
   for (int i = first; i < end; ++i) {
     level.branches[i].first_child = child;
     child += children_below(level.branches[i], kPatternCount);
   }
+  return all;
 }
 
 template <int Depth>
 __device__ Node child_of(const Level& level, int parent, Tiles tiles) {
-  const Guess guess = level.genome.guess(parent, Depth);
+  const Guess guess = level.guess(parent);
   Node node = load_whole(level.genome.pass.nodes[parent]);
   node.position.board.turn_count = Depth;  // as it was, but a constant keeps the node in registers
   node.position.add({guess.word, tiles}, guess.action);
@@ -102,38 +111,55 @@ __device__ Node child_of(const Level& level, int parent, Tiles tiles) {
   return node;
 }
 
-template <int Depth>
-__device__ void move_to_child(const Level& level, int index) {
-  const GenomeBlock& genome = level.genome;
-  const Game game = load_whole(genome.game(index));
+// Until a child is made, its choice holds its parent and its tiles. So that neighbouring threads
+// make neighbouring children, this only leaves that note.
+__device__ void move_to_child(const Level& level, int index, Game game) {
   if (game.state != Game::State::kPlaying) return;
   const Branches& branches = level.branches_of(game.node);
   const int child = branches.first_child + children_below(branches, game.tiles.pattern);
-  genome.game(index).node = child;
-  if (game.creates_child)
-    store_whole(child_of<Depth>(level, game.node, game.tiles), genome.pass.nodes[child]);
+  level.genome.game(index).node = child;
+  if (game.creates_child) {
+    level.genome.pass.choices[child].key = uint64_t(game.node) << 8 | game.tiles.pattern;
+  }
 }
 
 template <int Depth>
 __global__ void __launch_bounds__(GenomeBlock::kMostThreads, 2)
-    advance_kernel(const __grid_constant__ Pass pass) {
-  __shared__ Branches shared_branches[kSharedBranches];
+    advance_kernel(const __grid_constant__ Pass pass, const int room) {
+  extern __shared__ Branches shared_branches[];  // for `room` nodes
   take_turn();
   const GenomeBlock genome{pass};
   const Span nodes = pass.span(Depth, genome.index);
   const Level level{genome, Depth, nodes,
-                    nodes.count <= kSharedBranches ? shared_branches : pass.branches + nodes.first};
+                    nodes.count <= room ? shared_branches : pass.branches + nodes.first};
+  const auto load_game = [&](int index) { return bit_cast<uint2>(load_whole(genome.game(index))); };
 
-  genome.for_each(nodes.count, [&](int i) { level.branches[i] = {}; });
+  genome.for_each(
+      nodes.count, [&](int i) { return bit_cast<uint2>(genome.guess(nodes.first + i, Depth)); },
+      [&](int i, uint2 guess) { level.branches[i] = {{{guess.x, guess.y}}}; });
   __syncthreads();
-  genome.for_each(pass.game_count, [&](int game) { play_guess(level, game); });
+  genome.for_each(
+      pass.game_count,
+      [&](int i) { return GameAndAnswer{load_game(i), bit_cast<uint2>(genome.answer(i))}; },
+      [&](int i, GameAndAnswer both) {
+        play_guess(level, i, bit_cast<Game>(both.game), bit_cast<Guess>(both.answer).word);
+      });
   if constexpr (Depth + 1 < kMaxTurns) {
     __syncthreads();
-    place_children(level);
+    const Span children = place_children(level);
     __syncthreads();
-    genome.for_each(pass.game_count, [&](int game) { move_to_child<Depth>(level, game); });
-    const Span children = pass.span(Depth + 1, genome.index);
-    genome.for_each(children.count, [&](int i) { pass.choices[children.first + i] = {}; });
+    genome.for_each(pass.game_count, load_game,
+                    [&](int i, uint2 game) { move_to_child(level, i, bit_cast<Game>(game)); });
+    __syncthreads();
+    genome.for_each(
+        children.count, [&](int i) { return pass.choices[children.first + i].key; },
+        [&](int i, uint64_t note) {
+          pass.choices[children.first + i] = {};
+          store_whole(child_of<Depth>(level, int(note >> 8), Tiles{uint8_t(note)}),
+                      pass.nodes[children.first + i]);
+        });
+    list_queries(genome, Depth + 1, children, reinterpret_cast<int*>(shared_branches),
+                 room * sizeof(Branches) / sizeof(int));
   }
 }
 
@@ -144,10 +170,13 @@ void plant(const Pass& pass, const Stream& stream) {
 }
 
 void advance(const Pass& pass, int depth, const Stream& stream) {
-  constexpr void (*kKernels[kMaxTurns])(Pass) = {advance_kernel<0>, advance_kernel<1>,
-                                                 advance_kernel<2>, advance_kernel<3>,
-                                                 advance_kernel<4>, advance_kernel<5>};
-  stream.launch_early(kKernels[depth], GenomeBlock::grid(pass), pass);
+  constexpr void (*kKernels[kMaxTurns])(Pass, int) = {advance_kernel<0>, advance_kernel<1>,
+                                                      advance_kernel<2>, advance_kernel<3>,
+                                                      advance_kernel<4>, advance_kernel<5>};
+  const int room = std::min(pass.game_count, kSharedBranches);
+  Grid grid = GenomeBlock::grid(pass);
+  grid.shared_bytes = room * sizeof(Branches);
+  stream.launch_early(kKernels[depth], grid, pass, room);
 }
 
 }  // namespace neurowordle::cuda

@@ -3,7 +3,7 @@
 namespace neurowordle::cuda {
 namespace {
 
-constexpr int kMostMissesInGame = kMaxTurns - 1;
+constexpr int kMostQueriesOfGame = kMaxTurns - 1;
 
 int most_nodes_above(int depth, int games, bool has_starts) {
   return depth == 0 ? 0
@@ -17,11 +17,12 @@ size_t Workspace::bytes_per_genome(int games, int levels, bool is_plain) {
   constexpr size_t kPerNode =
       sizeof(Node) + 2 * sizeof(StoredRow) + sizeof(Choice) + sizeof(Branches);
   constexpr size_t kPerGame =
-      sizeof(Game) + kMostMissesInGame * sizeof(Miss) + sizeof(GameRecord) + sizeof(int32_t);
+      sizeof(Game) + kMostQueriesOfGame * sizeof(Query) + sizeof(GameRecord) + sizeof(int32_t);
   const size_t for_courses = global_board_slots(games) * (sizeof(uint64_t) + sizeof(uint32_t)) +
                              games * kTurnSlots * sizeof(Guess) + sizeof(TurnFigures);
   return most_nodes_above(levels, games, !is_plain) * kPerNode + games * kPerGame +
-         kListCount * sizeof(Span) + sizeof(GenomeResult) + (is_plain ? 0 : for_courses);
+         ceil_div(games, Bundle::kMostNodes) * sizeof(Bundle) + kListCount * sizeof(Span) +
+         sizeof(GenomeResult) + (is_plain ? 0 : for_courses);
 }
 
 void Workspace::attach(Pass& pass, const Evaluation& request, bool keeps_records) {
@@ -34,9 +35,9 @@ void Workspace::attach(Pass& pass, const Evaluation& request, bool keeps_records
     pass.list_starts[depth] =
         pass.genome_count * most_nodes_above(depth, pass.game_count, has_starts);
   }
-  pass.list_starts[kEarlyMisses.list] = 0;
-  pass.list_starts[kLateMisses.list] =
-      (kLateMisses.first_depth - kEarlyMisses.first_depth) * int(games);
+  for (int depth = 1; depth < kMaxTurns; ++depth) {
+    pass.list_starts[query_list(depth)] = (depth - 1) * int(games);
+  }
   pass.nodes = nodes_.reserve(nodes);
   pass.encodings = encodings_.reserve(nodes);
   pass.policies = policies_.reserve(nodes);
@@ -44,8 +45,11 @@ void Workspace::attach(Pass& pass, const Evaluation& request, bool keeps_records
   pass.branches = branches_.reserve(nodes);
   pass.spans = spans_.reserve(kListCount * (1 + genomes));
   pass.games = games_.reserve(games);
-  pass.misses = pass.shaping ? misses_.reserve(games * kMostMissesInGame) : nullptr;
+  pass.queries = pass.shaping ? queries_.reserve(games * kMostQueriesOfGame) : nullptr;
+  pass.bundles = bundles_.reserve(genomes * ceil_div(pass.game_count, Bundle::kMostNodes));
+  pass.bundle_counts = bundle_counts_.reserve(kMaxTurns);
   pass.results = results_.reserve(genomes);
+  pass.final_results = final_results_.reserve(genomes);
   pass.records = keeps_records ? records_.reserve(games) : nullptr;
   pass.by_turn = request.by_turn ? by_turn_.reserve(genomes) : nullptr;
   const size_t slots = request.is_plain() ? 0 : genomes * global_board_slots(pass.game_count);

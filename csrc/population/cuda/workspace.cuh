@@ -19,8 +19,11 @@ class Workspace {
   DeviceBuffer<Branches> branches_;
   DeviceBuffer<Span> spans_;
   DeviceBuffer<Game> games_;
-  DeviceBuffer<Miss> misses_;
+  DeviceBuffer<Query> queries_;
+  DeviceBuffer<Bundle> bundles_;
+  DeviceBuffer<int32_t> bundle_counts_;
   DeviceBuffer<GenomeResult> results_;
+  HostBuffer<GenomeResult> final_results_;
   DeviceBuffer<GameRecord> records_;
   DeviceBuffer<TurnFigures> by_turn_;
   DeviceBuffer<unsigned long long> board_keys_;

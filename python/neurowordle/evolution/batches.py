@@ -3,13 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from neurowordle._native import MAX_TURNS
-from neurowordle.evolution.curriculum import size_at
+from neurowordle.evolution.curriculum import Size, size_at
 from neurowordle.evolution.settings import ResolvedSettings
 from neurowordle.network.starts import Starts
+from neurowordle.network.stretches import Stretches
 from neurowordle.runs.random_starts import RandomStarts
 from neurowordle.runs.randomness import Dice, Purpose, Random, generator
 from neurowordle.runs.task import Task
@@ -24,10 +24,18 @@ Answers = NDArray[np.int64]
 
 
 class Batch(NamedTuple):
-    answers: Answers
+    answers: Answers | Stretches
     """[games] for all genomes, or [genomes, games]."""
     starts: Starts | None
     action_count: int
+
+
+class Draw(NamedTuple):
+    """All that a batch depends on, but for the answers' difficulty."""
+
+    generation: int
+    in_play: Size
+    genomes: int
 
 
 class Batches:
@@ -38,16 +46,36 @@ class Batches:
         self._dice = Dice(settings.seed, Purpose.BATCH)
         self._random_starts = RandomStarts(task) if settings.forced_openers else None
         self._own_starts = None if settings.starts is None else OwnCode(settings.starts, "starts")
+        self._latest: Draw | None = None
+        self._ahead: tuple[Draw, NDArray[np.float64], Batch] | None = None
 
     def draw(self, generation: int, progress: float, genomes: int) -> Batch:
+        wanted = self._latest = Draw(
+            generation, size_at(progress, self.settings, self.task), genomes
+        )
+        if self._ahead:
+            drawn, difficulty, batch = self._ahead
+            if drawn == wanted and difficulty is self.difficulty:
+                return batch
+        return self._draw(*wanted)
+
+    def draw_ahead(self) -> None:
+        """Draws the next generation's batch while a GPU plays. It is used if nothing changes."""
+        if self._latest and not self._own_starts:  # a user's code is called once a generation
+            following = self._latest._replace(generation=self._latest.generation + 1)
+            self._ahead, self._latest = (following, self.difficulty, self._draw(*following)), None
+
+    def _draw(self, generation: int, in_play: Size, genomes: int) -> Batch:
         """ES compares genomes only within pairs, so each pair can play other answers."""
-        settings, in_play = self.settings, size_at(progress, self.settings, self.task)
+        settings = self.settings
         difficulty, size = self.difficulty[: in_play.answers], min(settings.batch, in_play.answers)
         boost, random = settings.hard_answer_boost, self._dice.at(generation)
         has_starts = self._random_starts or self._own_starts
         if settings.algorithm == "es" and size < in_play.answers and not has_starts:
             each = draw_batches(difficulty, (genomes // 2, size), boost, random)
-            return Batch(each.repeat(2, axis=0), None, in_play.actions)
+            return Batch(
+                Stretches(each.answers, each.firsts.repeat(2), size), None, in_play.actions
+            )
         answers = draw_batch(difficulty, size, boost, random)
         return self._with_starts(answers, in_play.actions, settings.forced_variety, random)
 
@@ -87,13 +115,13 @@ def draw_batch(difficulty: NDArray[np.float64], size: int, boost: float, random:
 
 def draw_batches(
     difficulty: NDArray[np.float64], shape: tuple[int, int], boost: float, random: Random
-) -> Answers:
+) -> Stretches:
     """Many batches, cheaply: each is a stretch of one shuffled list that repeats hard answers."""
     batches, size = shape
     copies = 1 + (boost - 1) * difficulty + random.random(len(difficulty))
     deck = random.permutation(np.arange(len(difficulty)).repeat(copies.astype(int)))
-    cuts = sliding_window_view(np.concatenate([deck, deck[: size - 1]]), size)
-    return cuts[random.integers(len(cuts), size=batches)]
+    answers = np.concatenate([deck, deck[: size - 1]])
+    return Stretches(answers, random.integers(len(answers) - size + 1, size=batches), size)
 
 
 def updated_difficulty(

@@ -96,7 +96,7 @@ class GeneticAlgorithm:
         for island in range(islands):
             slots, score = members[island], scores[island]
             best = score.argmin()
-            if score.max() == np.inf:
+            if score[score.argmax()] == np.inf:
                 if score[best] == np.inf:
                     continue  # none is finite, so the old parents try again
                 slots = np.where(score < np.inf, slots, slots[best])

@@ -51,6 +51,7 @@ class Trainer:
         self.population, self.mutation = self.algorithm.population, Mutation(settings)
         self.state = self.algorithm.start(_founders(ancestor, parents, self.population))
         self.batches, self.race = Batches(settings, task), Race(settings)
+        self.population._meanwhile = self.batches.draw_ahead
         self.grader = Grader(settings, self.population)
         self.records = Records(settings, task, ancestor, device)
         self.checker = Checker(self.grader, self.batches, self.records)

@@ -1,6 +1,6 @@
 """Genomes that stay on a device, to be evaluated and bred there."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -15,6 +15,7 @@ from neurowordle.network.gpu_arrays import gpu_interface, locate
 from neurowordle.network.model import Mask, Model
 from neurowordle.network.results import ByTurn, Games, Results
 from neurowordle.network.starts import StartReader, Starts
+from neurowordle.network.stretches import Stretches
 from neurowordle.system.arguments import checked, checked_after_failure
 from neurowordle.system.device import Device, DeviceChoice, as_device
 from neurowordle.system.errors import InputError
@@ -76,6 +77,8 @@ class Population:
         self.answers = tuple(answers)
         self.actions = tuple(actions)
         self._guesses = guesses
+        self._meanwhile: Callable[[], object] | None = None
+        """Work for the host while a GPU evaluates. It must not use the population."""
         self.shared_tail = None if shared_tail is None else _halves(shared_tail).copy()
         self.device = as_device(device)
         shares_tail = shared_tail is not None
@@ -214,6 +217,9 @@ class Population:
         it is not won by then, it counts as lost. `by_turn` fills `Results.by_turn`, and implies
         `shaping`.
         """
+        stretches = None
+        if isinstance(answers, Stretches) and starts is None:
+            answers, stretches = answers.answers, (answers.firsts, answers.games)
         games = np.arange(len(self.answers)) if answers is None else _integers(answers, "answers")
         rows, other_words = (None, []) if starts is None else self._start_reader.read(starts, games)
         figures, records, turn_figures = self._native.evaluate(
@@ -229,6 +235,8 @@ class Population:
             _limit(depth, "depth"),
             _limit(own_turns, "own_turns"),
             by_turn,
+            stretches,
+            self._meanwhile,
         )
         return Results(
             **_columns(figures),

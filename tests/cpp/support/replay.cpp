@@ -66,7 +66,7 @@ class Replay {
   }
 
   void check_game(int game, const GameRecord& record) {
-    const int answer = request_.answers[index_ * request_.answer_stride() + game];
+    const int answer = request_.answers_of(index_)[game];
     const std::vector<Word> start = start_of(game), &forced = start.empty() ? opener_ : start;
     const int end = std::min(request_.depth, int(forced.size()) + request_.own_turns);
     WordleGrid grid(spec_.vocabulary.answers[answer]);
