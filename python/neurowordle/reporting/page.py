@@ -96,7 +96,7 @@ def _portraits(
 
 def _settings_by_name(subjects: Sequence[Subject]) -> dict[str, list[str]]:
     """A value for each subject that has runs. Settings in which they differ come first."""
-    groups = [subject.runs for subject in subjects if subject.runs]
+    groups = [[run for run in each.runs if run.settings] for each in subjects if each.runs]
     names = {name: None for runs in groups for run in runs for name in run.settings}
     table = {
         name: [

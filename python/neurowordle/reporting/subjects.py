@@ -81,12 +81,12 @@ class Subject:
 
 def games_differ(subjects: Sequence[Subject]) -> bool:
     """Whether their results are on different answers, and so can't be ranked."""
-    trained = {run.answers for subject in subjects for run in subject.runs}
-    played = {
-        subject.performance.game.answers if subject.performance else subject.runs[0].answers
-        for subject in subjects
-        if subject.performance or subject.runs
-    }
+    trained: set[tuple[str, ...]] = set()
+    played: set[tuple[str, ...]] = set()
+    for subject in subjects:
+        own = {run.answers for run in subject.runs if len(run.history)}  # others have no results
+        trained |= own
+        played |= {subject.performance.game.answers} if subject.performance else own
     return any(len(set(map(frozenset, lists))) > 1 for lists in (trained, played))
 
 

@@ -147,6 +147,7 @@ def test_a_sweep_is_drawn_as_bands_over_its_seeds(page, real_run, tmp_path):
     html = page(sweep_of(real_run, tmp_path / "sweep"))
     high, low = charts_of(html)["Which learns to win sooner?"]["curves"]
     assert [high[edge][-1] for edge in ("low", "y", "high")] == pytest.approx([1 / 3, 2 / 3, 1])
+    assert "games differ" not in html  # the run that failed has no list of answers
     assert (low["y"][-1], "low" in low) == (0.1, False)
     assert "high 3 of 3 66.7% ± 33 4.000 ± 0 low 1 of 3 Failed 10.0% 4.000" in text_of(html)
 
