@@ -134,10 +134,10 @@ TEST(a_result_does_not_depend_on_its_company) {
   }
 }
 
-// On the GPU, an evaluation of many genomes sets how the next one finds its ranks.
+// On the GPU, many genomes play in two lanes, and set the width of the next evaluation's queries.
 TEST(a_result_does_not_depend_on_the_evaluation_before) {
   Arena arena(some_answers(50), some_answers(300), 2, Tail::kShared);
-  std::vector<int32_t> genomes(device().cuda ? 300 : 2);
+  std::vector<int32_t> genomes(device().cuda ? 601 : 2);
   for (size_t index = 0; index < genomes.size(); ++index) genomes[index] = index % 2;
   for (const Mask mask : kMasks) {
     arena.request.mask = mask;

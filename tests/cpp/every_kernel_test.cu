@@ -37,9 +37,9 @@ TEST(levels_too_wide_for_shared_memory) {
   CHECK(evaluate(arena.population, arena.request).results[0].finite);
 }
 
-TEST(more_bundles_than_blocks) {
+TEST(two_lanes_with_more_bundles_than_blocks) {
   Arena arena(some_answers(3), some_answers(kActions), 1, Tail::kShared);
-  const std::vector<int32_t> genomes(2 * cuda::multiprocessor_count() + 1, 0);
+  const std::vector<int32_t> genomes(4 * cuda::multiprocessor_count() + 3, 0);
   arena.request.genomes = genomes;
   arena.request.depth = 1;
   const Outcome outcome = evaluate(arena.population, arena.request);

@@ -33,11 +33,12 @@ struct Grid {
 };
 
 // The first thing that a kernel does if it is started by Stream::launch_early. It waits until the
-// kernel before has finished, and lets the one after take up places as they fall free.
-__device__ inline void take_turn() {
+// kernel before has finished, and lets the one after take up places as they fall free, unless
+// another stream could use them: there they would only wait.
+__device__ inline void take_turn(bool is_alone) {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
-  asm volatile("griddepcontrol.launch_dependents;");
+  if (is_alone) asm volatile("griddepcontrol.launch_dependents;");
 #endif
 }
 
@@ -69,13 +70,25 @@ void allow_shared(const void* kernel, size_t bytes);
 
 class Stream {
  public:
-  Stream() { check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking)); }
-  ~Stream() { cudaStreamDestroy(stream_); }
+  Stream() {
+    check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
+    check(cudaEventCreateWithFlags(&mark_, cudaEventDisableTiming));
+  }
+  ~Stream() {
+    cudaEventDestroy(mark_);
+    cudaStreamDestroy(stream_);
+  }
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
 
   operator cudaStream_t() const { return stream_; }
   void wait() const { check(cudaStreamSynchronize(stream_)); }
+
+  // What is queued here from now on comes after all that is queued on the other.
+  void follow(const Stream& other) const {
+    check(cudaEventRecord(other.mark_, other));
+    check(cudaStreamWaitEvent(stream_, other.mark_));
+  }
 
   // Host memory is pageable, so the runtime has taken its copy by the time this returns.
   template <typename T>
@@ -113,6 +126,7 @@ class Stream {
   }
 
   cudaStream_t stream_;
+  cudaEvent_t mark_;
   const bool takes_turns_ = compiled_architecture() >= kHopper;
 };
 

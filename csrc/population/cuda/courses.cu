@@ -204,7 +204,7 @@ __global__ void __launch_bounds__(GenomeBlock::kMostThreads, 2)
   __shared__ uint32_t shared_marks[kSharedSlots];
   __shared__ uint32_t chosen_on[kMaxWords / 32];
   __shared__ int child_count;
-  take_turn();
+  take_turn(pass.is_alone);
   const GenomeBlock genome{pass};
   const int slots = kSlotsPerGame * pass.game_count;
   const size_t first_slot = size_t(genome.index) * slots;

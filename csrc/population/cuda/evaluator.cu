@@ -7,15 +7,25 @@ namespace {
 
 constexpr size_t kBudget = size_t{2} << 30;  // bytes
 constexpr size_t kLargestGridHeight = 65535;
+constexpr int kFewestToSplit = 3;  // genomes for each multiprocessor
 
 size_t bytes_per_genome(int games, int levels, int action_count, bool shares_tail, bool is_plain) {
   return Workspace::bytes_per_genome(games, levels, is_plain) +
          (shares_tail ? 0 : embedding_tiles(action_count) * sizeof(SharedTile));
 }
 
-int genomes_per_pass(int genomes, size_t bytes_each) {
+int genomes_at_once(int genomes, size_t bytes_each) {
   const int most = int(std::min(kBudget / bytes_each, kLargestGridHeight));
   return ceil_div(genomes, ceil_div(genomes, most));
+}
+
+// Waits for a pass, whose genomes start at `first` among the outputs.
+void collect(const Pass& pass, const Stream& stream, size_t first, const Outputs& outputs) {
+  const size_t count = pass.genome_count, games = pass.game_count;
+  if (pass.by_turn) stream.download(pass.by_turn, count, &outputs.by_turn[first]);
+  if (pass.records) stream.download(pass.records, count * games, &outputs.games[first * games]);
+  stream.wait();
+  std::copy_n(pass.final_results, count, &outputs.results[first]);
 }
 
 }  // namespace
@@ -23,6 +33,7 @@ int genomes_per_pass(int genomes, size_t bytes_each) {
 Evaluator::Evaluator(const PopulationSpec& spec, Slots genomes, int multiprocessors,
                      const Stream& stream)
     : spec_(spec),
+      multiprocessors_(multiprocessors),
       stream_(stream),
       forward_(genomes, spec.size, multiprocessors),
       scorer_(multiprocessors),
@@ -42,8 +53,8 @@ Evaluator::Evaluator(const PopulationSpec& spec, Slots genomes, int multiprocess
   pass.answer_count = int(words.answers.size());
   if (spec.shares_tail()) {
     embed({action_words_, tail, spec.action_count()}, nullptr, 0, 1,
-          embeddings_.reserve(embedding_tiles(spec.action_count())), stream);
-    pass.embeddings = embeddings_.data();
+          shared_embedding_.reserve(embedding_tiles(spec.action_count())), stream);
+    pass.embeddings = shared_embedding_.data();
   }
 }
 
@@ -57,36 +68,45 @@ size_t Evaluator::workspace_bytes(int genomes, int games, int action_count, bool
 
 void Evaluator::evaluate(const Evaluation& request, const CourseTable& courses,
                          const Outputs& outputs) {
-  const auto [results, games, by_turn] = outputs;
-  const int total = int(results.size());
-  const int share = genomes_per_pass(
-      total, bytes_per_genome(request.games, courses.courses().levels(), request.action_count,
-                              spec_.shares_tail(), request.is_plain()));
   if (request.shaping && !population_.opener_splits) {
     const int actions = spec_.action_count();
     split_by_openers(population_, actions, opener_splits_.reserve(actions), stream_);
     population_.opener_splits = opener_splits_.data();
   }
+  const int total = int(outputs.results.size()), levels = courses.courses().levels();
+  const size_t bytes_each = bytes_per_genome(request.games, levels, request.action_count,
+                                             spec_.shares_tail(), request.is_plain());
+  const int share = genomes_at_once(total, bytes_each);
   for (int first = 0; first < total; first += share) {
     const int count = std::min(share, total - first);
-    Pass pass = prepare(request, courses, first, count);
-    workspace_.attach(pass, request, !games.empty());
-    run(pass);
-    if (first == 0 && request.meanwhile) request.meanwhile();
-    if (pass.by_turn) stream_.download(pass.by_turn, count, &by_turn[first]);
-    if (pass.records) {
-      const size_t each = request.games;
-      stream_.download(pass.records, count * each, &games[first * each]);
+    // Few genomes would not repay twice the launches. No lane may grow past half of the budget.
+    const bool is_split = count >= kFewestToSplit * multiprocessors_ ||
+                          (count > 1 && count * bytes_each > kBudget / 2);
+    const std::span lanes(lanes_, is_split ? 2 : 1);
+    if (is_split) second_stream_.follow(stream_);
+    const int each = ceil_div(count, int(lanes.size()));
+    for (int i = 0; Lane& lane : lanes) {
+      prepare(lane, request, courses, first + i * each, std::min(each, count - i * each));
+      lane.pass.is_alone = !is_split;
+      lane.workspace.attach(lane.pass, request, !outputs.games.empty());
+      plant(lane.pass, lane.stream);
+      queue_level(lane, 0);
+      ++i;
     }
-    stream_.wait();
-    std::copy_n(pass.final_results, count, &results[first]);
+    for (int depth = 1; depth < levels; ++depth) {
+      for (const Lane& lane : lanes) queue_level(lane, depth);
+    }
+    for (const Lane& lane : lanes) tally(lane.pass, lane.stream);
+    if (first == 0 && request.meanwhile) request.meanwhile();
+    for (int i = 0; const Lane& lane : lanes)
+      collect(lane.pass, lane.stream, first + i++ * each, outputs);
   }
-  forecast_.learn(request, results);
+  forecast_.learn(request, outputs.results);
 }
 
 // Sends down the request for `count` of its genomes.
-Pass Evaluator::prepare(const Evaluation& request, const CourseTable& courses, int first,
-                        int count) {
+void Evaluator::prepare(Lane& lane, const Evaluation& request, const CourseTable& courses,
+                        int first, int count) const {
   // The genomes' answers lie in one range of the request's.
   std::vector<int32_t> firsts(count);
   const auto place = [&](int i) { return request.answers_of(first + i).data(); };
@@ -97,13 +117,14 @@ Pass Evaluator::prepare(const Evaluation& request, const CourseTable& courses, i
   }
   for (int i = 0; i < count; ++i) firsts[i] = int32_t(place(i) - lowest);
 
-  Pass pass = population_;
+  Pass& pass = lane.pass = population_;
   pass.courses = courses.courses();
   std::tie(pass.slots, pass.game_answers, pass.first_answers, pass.courses.openers,
            pass.courses.starts) =
-      request_.send(stream_, request.genomes.subspan(first, count),
-                    std::span(lowest, highest + request.games), std::span(std::as_const(firsts)),
-                    courses.openers(first, count), courses.starts(first, count));
+      lane.request.send(lane.stream, request.genomes.subspan(first, count),
+                        std::span(lowest, highest + request.games),
+                        std::span(std::as_const(firsts)), courses.openers(first, count),
+                        courses.starts(first, count));
   pass.genome_count = count;
   pass.game_count = request.games;
   pass.filter.action_count = request.action_count;
@@ -114,21 +135,18 @@ Pass Evaluator::prepare(const Evaluation& request, const CourseTable& courses, i
   if (!spec_.shares_tail()) {
     pass.embedding_stride = embedding_tiles(request.action_count);
     embed({action_words_, pass.genomes + kNetworkSize, request.action_count}, pass.slots,
-          pass.slot_size, count, embeddings_.reserve(count * pass.embedding_stride), stream_);
-    pass.embeddings = embeddings_.data();
+          pass.slot_size, count, lane.embeddings.reserve(count * pass.embedding_stride),
+          lane.stream);
+    pass.embeddings = lane.embeddings.data();
   }
-  return pass;
 }
 
-void Evaluator::run(const Pass& pass) const {
-  plant(pass, stream_);
-  for (int depth = 0; depth < pass.courses.levels(); ++depth) {
-    forward_.run(pass, depth, stream_);
-    // The empty board always gets a choice, since the result names it.
-    if (depth == 0 || depth >= pass.courses.fewest_forced) scorer_.run(pass, depth, stream_);
-    (courses_differ(pass, depth) ? follow_courses : advance)(pass, depth, stream_);
-  }
-  tally(pass, stream_);
+void Evaluator::queue_level(const Lane& lane, int depth) const {
+  const Pass& pass = lane.pass;
+  forward_.run(pass, depth, lane.stream);
+  // The empty board always gets a choice, since the result names it.
+  if (depth == 0 || depth >= pass.courses.fewest_forced) scorer_.run(pass, depth, lane.stream);
+  (courses_differ(pass, depth) ? follow_courses : advance)(pass, depth, lane.stream);
 }
 
 }  // namespace neurowordle::cuda

@@ -240,7 +240,7 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
                    const __grid_constant__ Schedule schedule,
                    const __grid_constant__ WeightMaps maps) {
   extern __shared__ Shared shared[];
-  take_turn();
+  take_turn(pass.is_alone);
   const BundleQueue queue(pass, depth);
   Weights weights(shared->ring, WeightSource(pass, queue, schedule, maps));
   for (int place = blockIdx.x; queue.has(place); place += gridDim.x) {

@@ -106,6 +106,7 @@ struct Pass {
   ActionFilter filter;
   Mask mask;
   bool shaping;
+  bool is_alone;  // no other pass runs beside it
   QueryWidths query_widths;
 
   // The trees. The first five arrays are indexed by node.

@@ -1,5 +1,5 @@
-// The two matrix products that the kernels are made of: fp16 operands, fp32 sums. Every GPU from
-// sm_80 can do them a warp at a time, and code built for sm_90a does them four warps at a time.
+// The matrix products that the kernels are made of: fp16 operands, fp32 sums. Every GPU from
+// sm_75 can do them a warp at a time, and code built for sm_90a does them four warps at a time.
 //
 // kProductThreads
 //   So many neighbouring threads must call a product together.
@@ -7,9 +7,11 @@
 //   sums[i] += input * weights[i], over the first 16 * Steps inputs. A tile has a row for each.
 // add_tall_product(sums, first, second, weights)
 //   sums += first * weights[0] + second * weights[1]
-// dot_products(rows, vectors, use)
-//   Calls use(tile, i, rows[i] * transpose(vectors[tile])) for two tiles and two fragments, in
-//   order.
+// HeldRows(rows, shared).dot_products<AtOnce>(vectors, use)
+//   Calls use(tile, i, rows[i] * transpose(vectors[tile])) for two tiles and two fragments. Each
+//   fragment gets its tiles in order. AtOnce says for how many `use` leaves registers.
+//
+// Each takes its `weights` or `vectors` as the next pair of a TileRing.
 #pragma once
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL

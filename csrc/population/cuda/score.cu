@@ -185,7 +185,7 @@ template <int Width>
 __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
     score_kernel(const __grid_constant__ Pass pass, const int list) {
   extern __shared__ Shared shared[];
-  take_turn();
+  take_turn(pass.is_alone);
   const Span listed = pass.embedding_stride == 0 ? pass.whole(list) : pass.span(list, blockIdx.y);
   const Span rows{uniform(listed.first), uniform(listed.count)};
   const SharedTile* embedding = pass.embeddings + blockIdx.y * pass.embedding_stride;

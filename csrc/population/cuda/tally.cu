@@ -1,4 +1,5 @@
 // Adds finished games up into each genome's result.
+// A second kernel tabulates how each action, as an opener, splits the answers.
 //
 // Shapes: [genomes, games] games, and their queries, become [genomes] results.
 // Threads: a block takes one genome, and its threads stride over its games or queries.
@@ -99,7 +100,7 @@ __global__ void tally_kernel(const __grid_constant__ Pass pass) {
       reinterpret_cast<Words&>(to)[i] = reinterpret_cast<const Words&>(from)[i];
     });
   };
-  take_turn();
+  take_turn(pass.is_alone);
   const GenomeBlock genome{pass};
   const Guess opener = genome.guess(genome.index, 0);  // the roots are the first nodes
   copy(pass.results[genome.index], result);

@@ -127,7 +127,7 @@ template <int Depth>
 __global__ void __launch_bounds__(GenomeBlock::kMostThreads, 2)
     advance_kernel(const __grid_constant__ Pass pass, const int room) {
   extern __shared__ Branches shared_branches[];  // for `room` nodes
-  take_turn();
+  take_turn(pass.is_alone);
   const GenomeBlock genome{pass};
   const Span nodes = pass.span(Depth, genome.index);
   const Level level{genome, Depth, nodes,

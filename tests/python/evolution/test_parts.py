@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import neurowordle as nw
 from neurowordle import stages
-from neurowordle.evolution.batches import draw_batch, updated_difficulty
+from neurowordle.evolution.batches import Batches, draw_batch, updated_difficulty
 from neurowordle.evolution.fitness import graded_fitness
 from neurowordle.evolution.selection import best_first
 from neurowordle.genome import tensor_views
@@ -88,6 +88,22 @@ def test_hard_answers_are_drawn_more_often():
     assert (np.diff(batches) > 0).all()
     assert (batches < 500).mean() == pytest.approx(0.8, abs=0.02)
     assert_array_equal(draw_batch(difficulty, 1000, 4.0, random), np.arange(1000))
+
+
+@pytest.mark.parametrize("algorithm", ["ga", "es"])
+def test_a_batch_that_was_drawn_ahead_is_the_one_that_would_be_drawn(algorithm):
+    settings = nw.Settings(algorithm=algorithm, sample=60, batch=8, population=4, curriculum=20)
+    trainer = nw.Trainer.create(settings, device="cpu")
+    early, plain = (Batches(trainer.settings, trainer.task) for _ in range(2))
+    # The game grows at generation 2, a check comes before 4, and 6 is left out.
+    for generation, progress in [(0, 0), (1, 0), (2, 0.3), (3, 0.3), (4, 0.3), (5, 0.3), (7, 0.3)]:
+        if generation == 4:
+            for batches in (early, plain):
+                batches.note_difficulty(np.arange(60, dtype=np.uint8) % 8)
+        drawn, expected = (batches.draw(generation, progress, 4) for batches in (early, plain))
+        assert_array_equal(drawn.answers, expected.answers)
+        assert drawn.action_count == expected.action_count
+        early.draw_ahead()
 
 
 def test_a_sample_follows_the_seed_and_is_the_actions():

@@ -10,6 +10,7 @@ from numpy.testing import assert_array_equal
 import neurowordle as nw
 import oracle
 from neurowordle.genome import NETWORK_SIZE, segment_sigmas, tensor_views
+from neurowordle.network.stretches import Stretches
 
 # Of a chosen word's score, as a share of the policy vector's length: the GPU rounds to fp16.
 SCORE_TOLERANCE = {"cpu": 2e-5, "cuda": 4e-3}
@@ -82,6 +83,17 @@ def test_a_share_of_the_weights_mutates(device, evolved):
     for part in np.split(moved, [NETWORK_SIZE]):
         assert part.mean() == pytest.approx(0.1, abs=0.005)
     assert (moved & (other != 0)).mean() == pytest.approx(0.01, abs=0.002)
+
+
+def test_stretches_play_as_the_rows_that_they_stand_for(device, evolved):
+    population = family(evolved, 3, device)
+    stretches = Stretches(np.arange(20) * 7, np.array([12, 0, 5]), 8)
+    assert_array_equal(stretches[1:], [np.arange(8) * 7, np.arange(5, 13) * 7])
+    short, written_out = (
+        population.evaluate(answers=answers, keep_games=True).games.actions
+        for answers in (stretches, np.asarray(stretches))
+    )
+    assert_array_equal(short, written_out)
 
 
 def test_a_weighted_sum_keeps_float32(device, random_model):
