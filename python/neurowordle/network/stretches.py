@@ -29,4 +29,4 @@ class Stretches:
         return Stretches(self.answers, self.firsts[genomes], self.games)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[np.int64]:
-        return self.answers[self.firsts[:, None] + np.arange(self.games)]
+        return np.asarray(self.answers[self.firsts[:, None] + np.arange(self.games)], dtype)
