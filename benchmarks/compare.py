@@ -54,8 +54,9 @@ class Timing(NamedTuple):
 
 def time_run(changes: dict[str, Any], device: nw.Device, generations: int) -> Timing:
     """The clock starts after the first generation, and includes the checks that fall due."""
-    size = {"population": USUAL_POPULATION[device.kind]} if "start_from" in changes else {}
-    settings = nw.Settings(seed=1, generations=generations, **changes, **size)
+    if "start_from" in changes:
+        changes = changes | {"population": USUAL_POPULATION[device.kind]}
+    settings = nw.Settings(seed=1, generations=generations, **changes)
     moments: list[nw.Progress] = []
     with TemporaryDirectory() as folder:
         nw.evolve(folder, settings, device=device, on_progress=moments.append)
