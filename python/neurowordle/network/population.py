@@ -219,7 +219,7 @@ class Population:
         """
         stretches = None
         if isinstance(answers, Stretches) and starts is None:
-            answers, stretches = answers.answers, (answers.firsts, answers.games)
+            stretches, answers = (answers.firsts, answers.games), answers.answers
         games = np.arange(len(self.answers)) if answers is None else _integers(answers, "answers")
         rows, other_words = (None, []) if starts is None else self._start_reader.read(starts, games)
         figures, records, turn_figures = self._native.evaluate(
