@@ -12,7 +12,7 @@ from typing import Any
 from neurowordle._native import feedback
 from neurowordle.assistant.appraisal import Appraiser, Suggestion
 from neurowordle.assistant.prior import Likely, Outlook, Prior, load_prior
-from neurowordle.game.board import Board, buckets_of, is_won
+from neurowordle.game.board import Board, buckets_of, is_all_green, is_won
 from neurowordle.game.notation import TypedRow, read_board, read_tiles, require_guess, split_rows
 from neurowordle.game.prior import TODAY
 from neurowordle.game.share import share_text
@@ -155,13 +155,16 @@ def review_game(
 
 def answer_and_moves(texts: Sequence[str], game: GameSpec) -> tuple[str, Sequence[str]]:
     """The first text is the answer, unless the texts are all whole rows. Then it is their win."""
+    first, second = (split_rows(texts[at : at + 1], game, needs_tiles=False).rows for at in (0, 1))
+    is_lone_word = len(first) == 1 and not first[0].tiles
+    if is_lone_word and len(second) > 1 and not any(row.guess for row in second):
+        return texts[0], texts[1:]  # share text follows, whose guesses come after it
     rows = split_rows(texts, game, needs_tiles=False).rows
     are_whole = bool(rows) and all(row.guess and row.tiles for row in rows)
-    starts_with_tiles = any(row.tiles for row in split_rows(texts[0], game, needs_tiles=False).rows)
+    starts_with_tiles = any(row.tiles for row in first)
     if not (are_whole or starts_with_tiles):
         return texts[0], texts[1:]
-    board = read_board(rows, game)
-    if not is_won(board):
+    if not all(row.tiles for row in rows) or not is_won(board := read_board(rows, game)):
         raise InputError("the rows show no win, so give the answer first and then the rows")
     return board[-1][0], texts
 
@@ -170,7 +173,8 @@ def _replay(rows: Sequence[TypedRow], answer: str, game: GameSpec) -> Board:
     board: Board = ()
     for number, row in enumerate(rows, start=1):
         try:
-            guess = game.next_guess(require_guess(row), board)
+            is_win = not row.guess and is_all_green(read_tiles(row.tiles, game.length))
+            guess = game.next_guess(answer if is_win else require_guess(row), board)
             tiles = feedback(guess, answer)
             if row.tiles and read_tiles(row.tiles, len(guess)) != tiles:
                 raise InputError(f"with the answer {capitals(answer)}, its tiles are {tiles}")

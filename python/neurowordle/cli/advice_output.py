@@ -8,7 +8,7 @@ from rich.text import Text
 from neurowordle.assistant.advice import Advice
 from neurowordle.assistant.appraisal import Suggestion
 from neurowordle.assistant.boards import BoardsAdvice
-from neurowordle.assistant.grading import Review, ReviewedTurn
+from neurowordle.assistant.grading import LIKELIEST_KEPT, Review, ReviewedTurn
 from neurowordle.assistant.prior import Likely
 from neurowordle.cli.output import (
     print_conditions,
@@ -20,7 +20,7 @@ from neurowordle.cli.output import (
 )
 from neurowordle.game.prior import TODAY
 from neurowordle.game.spelling import capitals
-from neurowordle.system.formatting import percent
+from neurowordle.system.formatting import counted, percent
 
 WORDS_SHOWN, UNLISTED_SHOWN, MOST_FIT_FOR_NAMING = 18, 6, 30
 WORDS_SHOWN_OF_EACH = 5  # of several boards
@@ -38,8 +38,8 @@ def print_advice(advice: Advice, as_json: bool) -> None:
         return
     if advice.widened and advice.answers != TODAY:
         stdout.print("No listed answer fits, so the search is widened to all legal words.")
-    words = _count(len(advice.likely), "listed word" if advice.unlisted else "word")
-    stdout.print(f"{words} and {_count(advice.turns_left, 'turn')} left", style="bold")
+    words = counted(len(advice.likely), "listed word" if advice.unlisted else "word")
+    stdout.print(f"{words} and {counted(advice.turns_left, 'turn')} left", style="bold")
     if advice.board or len(advice.likely) <= MOST_FIT_FOR_NAMING:
         print_likely(advice, stdout, WORDS_SHOWN)
     for slip in advice.slips[:1]:
@@ -60,9 +60,9 @@ def print_boards_advice(advice: BoardsAdvice, as_json: bool) -> None:
     if advice.won:
         stdout.print(f"Won in {len(advice.rows)}.", style="bold")
         return
-    stdout.print(f"{_count(advice.turns_left, 'turn')} left", style="bold")
+    stdout.print(f"{counted(advice.turns_left, 'turn')} left", style="bold")
     for number, board in enumerate(advice.per_board, start=1):
-        words = _count(len(board.likely), "listed word" if board.unlisted else "word")
+        words = counted(len(board.likely), "listed word" if board.unlisted else "word")
         shown = board.likely[:WORDS_SHOWN_OF_EACH] if advice.rows else ()
         named = ", ".join(_with_chances(shown, board.likely[0].chance == board.likely[-1].chance))
         more = ", ..." * (len(board.likely) > len(shown) > 0)
@@ -76,6 +76,12 @@ def print_boards_advice(advice: BoardsAdvice, as_json: bool) -> None:
             stdout.print(line, style="bold" * (guess is advice.suggestions[0]))
         stdout.print()
     print_conditions(advice.conditions)
+
+
+def print_boards_likely(advice: BoardsAdvice, console: Console) -> None:
+    for number, board in enumerate(advice.per_board, start=1):
+        words = _with_chances(board.likely, board.likely[0].chance == board.likely[-1].chance)
+        console.print(f"Board {number}: {'solved' if board.won else ', '.join(words)}")
 
 
 def print_likely(advice: Advice, console: Console, limit: int | None = None) -> None:
@@ -153,8 +159,9 @@ def print_review(review: Review) -> None:
         if turn.guess != review.answer and turn.fit_after <= MOST_FIT_FOR_NAMING:
             stdout.print(f"   Left: {_words_left(turn)}")
     stdout.print(f"\n{_outcome(review)}", style="bold")
+    par = f"{'' if review.turns[0].exact else '~'}{review.par:.2f}"
     stdout.print(
-        f"The best play expects {review.par:.2f} guesses. You gave away {review.skill:.2f}, "
+        f"The best play expects {par} guesses. You gave away {review.skill:.2f}, "
         f"and luck {'saved' if review.luck >= 0 else 'cost'} {abs(review.luck):.2f}."
     )
     estimates = "" if all(turn.exact for turn in review.turns) else " ~ is an estimate."
@@ -169,7 +176,9 @@ def print_review(review: Review) -> None:
 def _words_left(turn: ReviewedTurn) -> str:
     are_equal = turn.likeliest[0].chance == turn.likeliest[-1].chance
     more = turn.fit_after - len(turn.likeliest)
-    return ", ".join(_with_chances(turn.likeliest, are_equal)) + f" and {more} more" * (more > 0)
+    # Fewer are kept than there is room for only if a fixed list rules out the others.
+    rest = "not listed" if len(turn.likeliest) < LIKELIEST_KEPT else "more"
+    return ", ".join(_with_chances(turn.likeliest, are_equal)) + f" and {more} {rest}" * (more > 0)
 
 
 def _outcome(review: Review) -> str:
@@ -177,7 +186,3 @@ def _outcome(review: Review) -> str:
         return f"Won in {len(review.turns)}."
     ending = "Lost" if len(review.turns) == review.turns_allowed else "Not finished"
     return f"{ending}. The answer was {capitals(review.answer)}."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -8,7 +8,14 @@ from neurowordle.assistant.slips import NoWordFits, Slip
 from neurowordle.cli.advice_output import print_advice, print_likely
 from neurowordle.cli.output import note, stderr, stdout
 from neurowordle.cli.prompt import ask, forgiving
-from neurowordle.game.notation import BoardSource, TypedRow, example_tiles, read_tiles, split_rows
+from neurowordle.game.notation import (
+    BoardSource,
+    TypedRow,
+    example_tiles,
+    read_board,
+    read_tiles,
+    split_rows,
+)
 from neurowordle.game.share import read_share_text
 from neurowordle.game.spelling import capitals
 from neurowordle.system.errors import InputError
@@ -97,7 +104,9 @@ class Assistant:
         self.pasted.append(line)
         if not (typed.rows and all(row.guess for row in typed.rows)):
             return None
-        self.pasted, self.prior = [], self.prior.with_mask(None, typed.hard)
+        self.pasted, prior = [], self.prior.with_mask(None, typed.hard)
+        read_board(typed.rows, prior.game)  # a game that is refused must not leave hard mode on
+        self.prior = prior
         return _pairs(typed.rows)
 
     def _advise_on(self, board: Sequence[tuple[str, str]]) -> None:

@@ -1,18 +1,19 @@
 """`suggest` and `assist`: the same advice, once or turn by turn."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from typer import Argument, Context, Option
 
 from neurowordle.assistant.advice import Advice, advise
-from neurowordle.assistant.boards import DEFAULT_HEURISTIC, advise_on_boards
+from neurowordle.assistant.boards import DEFAULT_HEURISTIC, BoardsAdvice, advise_on_boards
 from neurowordle.assistant.prior import Prior, load_prior
 from neurowordle.cli import options, players
 from neurowordle.cli.advice_output import print_advice, print_boards_advice
 from neurowordle.cli.assist import Assistant
+from neurowordle.cli.assist_boards import assist_on_boards
 from neurowordle.cli.pasted import with_files_read
 from neurowordle.game.notation import BoardSource
-from neurowordle.system.errors import InputError
 
 
 def advice_command(
@@ -44,22 +45,25 @@ def advice_command(
 
     count = 1 if boards is None else boards
     prior = load_prior(answers, guesses, hard=hard, turns=turns, boards=count)
-    if count > 1:
-        if context.info_name == "assist":
-            raise InputError("assist follows one board; for several, give suggest the rows so far")
+
+    def advice_on_several(rows: Sequence[str]) -> BoardsAdvice:
         # Ties and points are for the heuristic that advises.
         name = DEFAULT_HEURISTIC if player == "optimal" else player
         choice = players.chosen_player(name, "cpu", threads, ties=ties, points=points)
         with choice as (source, device):
-            several = advise_on_boards(rows or (), prior, source, top, seconds, mask, device)
-        print_boards_advice(several, as_json)
-        return
+            return advise_on_boards(rows, prior, source, top, seconds, mask, device)
 
     def advice_on(board: BoardSource, prior: Prior) -> Advice:
         choice = players.chosen_player(player, "cpu", threads, ties=ties, points=points)
         with choice as (source, device):
             return advise(board, prior, source, top, seconds, mask, device)
 
+    if count > 1:
+        several = advice_on_several(rows or ())
+        print_boards_advice(several, as_json)
+        if context.info_name == "assist":
+            assist_on_boards(several, advice_on_several, prior.game, as_json)
+        return
     advice = advice_on(with_files_read(rows or ()), prior)
     print_advice(advice, as_json)
     if context.info_name == "assist":

@@ -5,6 +5,7 @@ from typing import Any
 
 from neurowordle._native import MAX_TURNS
 from neurowordle.game.spec import GameSpec, Mask
+from neurowordle.system.formatting import counted
 
 
 @dataclass(frozen=True)
@@ -32,16 +33,17 @@ class Conditions:
 
     def __str__(self) -> str:
         if self.actions:
-            return f"mask {self.mask}, {self.actions:,} actions, method {self.method}"
+            return f"mask {self.mask}, {counted(self.actions, 'action')}, method {self.method}"
         mode = "hard mode" if self.hard else "normal mode"
+        guesses = counted(self.legal_guesses or 0, "legal guess")
         parts = (
             self.player,
             f"mask {self.mask}" if self.mask else mode,
             self.ties and f"ties {self.ties}",
             self.points and f"points {','.join(map(str, self.points))}",
             self.boards and f"{self.boards} boards",
-            self.turns and f"{self.turns} turns",
-            self.length and f"{self.legal_guesses:,} legal guesses of {self.length} letters",
+            self.turns and counted(self.turns, "turn"),
+            self.length and f"{guesses} of {counted(self.length, 'letter')}",
         )
         return ", ".join(str(part) for part in parts if part)
 

@@ -21,8 +21,9 @@ _HEADER = re.compile(
     r"[#*]*(?:neuro)?wordle(?:\W{0,3}[a-z]{2}\b)?[^a-z/]{0,30}?(?<!\d)(\d\d?|x)/\d\d?(\\?\*(?!\*))?\**",
     re.IGNORECASE,
 )
+# Links, tags and WordleBot's scores; then the marks of spoilers, quotations and code.
 _TRIMMINGS = re.compile(
-    r"https?://\S+|#\w+|wordlebot\b|\b(?:skill|luck) \d+/\d+|\|\||[`\"“”]", re.IGNORECASE
+    r"https?://\S+|#\w+|wordlebot\b|\b(?:skill|luck) \d+/\d+|\|\||>!?|!<|[`\"“”]", re.IGNORECASE
 )
 _INVISIBLE = re.compile("[\u200b\ufe0e\ufe0f\ufeff]")  # phones and chat programs add these
 

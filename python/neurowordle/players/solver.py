@@ -28,7 +28,7 @@ from neurowordle.solvers.search import (
     expected_guesses,
 )
 from neurowordle.system.arguments import checked
-from neurowordle.system.errors import InputError, first_few, require_choice
+from neurowordle.system.errors import InputError, first_few, require_choice, warn
 from neurowordle.system.formatting import in_words
 
 SolverName = HeuristicName | Literal["optimal"]
@@ -38,6 +38,7 @@ SOLVERS: tuple[SolverName, ...] = (*solvers.HEURISTICS, "optimal")
 # words can take hours, so it has a time limit.
 FEW_ANSWERS = 300
 SECONDS_FOR_EVERY_OPENER = 5.0
+MANY_ANSWERS = 10_000  # with no time limit, the search of so many gets a warning
 
 _SOLVERS_BY_SETTING = {
     "ties": solvers.HEURISTICS,
@@ -158,6 +159,11 @@ class OptimalPlayer(Player):
             raise InputError("give an opener or a number of openers, not both")
         if opener and "," in opener:
             return self._solve_after_several(opener)
+        if not board and self.solver.seconds is None and len(self.game.answers) > MANY_ANSWERS:
+            warn(
+                f"the exact search of {len(self.game.answers):,} answers may take hours; "
+                "--seconds limits it, and suggest advises on such a game at once"
+            )
         search = partial(search_of(self.solver, self.puzzle), board)
         if opener or (self.solver.openers is not None and not board):
             solution = search(openers=opener or self.solver.openers)

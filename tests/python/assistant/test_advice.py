@@ -75,6 +75,7 @@ def assert_plain_costs(advice, weights, mask, words, price):
 
 @pytest.mark.parametrize(("answers", "hard"), [(RHYMES, False), (RHYMES, True), (TRAP, True)])
 @pytest.mark.parametrize("wasted", range(6))
+@pytest.mark.slow
 def test_on_a_list_the_fewest_losses_come_before_the_fewest_guesses(wasted, answers, hard):
     board, words = (WASTED,) * wasted, answers + (PROBES if answers == RHYMES else WASTED[:1])
     advice = nw.suggest(board, top=20, hard=hard, answers=answers, guesses=words)
@@ -98,6 +99,7 @@ def test_on_a_list_the_fewest_losses_come_before_the_fewest_guesses(wasted, answ
     st.integers(1, 5),
     st.sampled_from(["repeat", "hard"]),
 )
+@pytest.mark.slow
 def test_under_a_prior_the_search_equals_a_plain_one(weights, wasted, mask):
     words = (*weights, *PROBES)
     game = GameSpec(tuple(weights), words, mask, weights=tuple(weights.values()))

@@ -194,6 +194,7 @@ def test_any_tiles_leave_a_word_or_name_a_row(board):
 @given(
     st.lists(st.tuples(st.text("abc", min_size=5, max_size=5), any_tiles), min_size=1, max_size=3)
 )
+@pytest.mark.slow
 def test_rows_are_said_to_disagree_only_if_no_letters_at_all_fit_them(board):
     spellings = ["".join(letters) for letters in product("abcz", repeat=5)]
     assume(all(guess != "aaaaa" for guess, _ in board))

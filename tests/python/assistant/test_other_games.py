@@ -40,6 +40,7 @@ def followed(answer, **options):
     st.sampled_from(["repeat", "hard", "consistent"]),
     st.integers(2, 7),
 )
+@pytest.mark.slow
 def test_advice_matches_its_own_games_and_review_in_any_game(words, mask, turns):
     game = {"answers": words, "mask": mask, "turns": turns}
     first, boards = nw.suggest(**game).suggestions[0], [followed(word, **game) for word in words]
@@ -102,7 +103,6 @@ def test_several_boards_each_keep_their_words(cli):
     assert [entry["word"] for entry in other["likely"]] == [word for word, _ in alone.likely]
     assert "Board 1: solved" in cli("suggest", *rows, "--boards", 2).out
     assert "board 2: row 1" in cli("suggest", "crane:bbbbb,ggggy", "--boards", 2).refusal()
-    assert "one board" in cli("assist", "--boards", 2).refusal()
 
 
 def test_advice_on_several_boards_is_the_heuristics_own_game():
@@ -112,3 +112,13 @@ def test_advice_on_several_boards_is_the_heuristics_own_game():
         rows = list(zip(played.guesses[:turn], played.tiles[:turn], strict=True))
         assert nw.suggest(rows, **game).suggestions[0].word == guess
     assert nw.suggest(list(zip(played.guesses, played.tiles, strict=True)), **game).won
+
+
+def test_one_of_a_thing_is_counted_in_the_singular():
+    conditions = nw.suggest(answers=["cat"], guesses=["cat"], turns=1).conditions
+    assert str(conditions) == "optimal, normal mode, 1 turn, 1 legal guess of 3 letters"
+
+
+def test_an_exact_search_of_every_legal_word_is_warned_of():
+    with pytest.raises(nw.InputWarning, match="14,855 answers may take hours"):
+        nw.play("snafu", "optimal", answers="today")

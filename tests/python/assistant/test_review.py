@@ -14,6 +14,7 @@ PLANKS = {"answers": ["blank", "flank", "plank"], "guesses": ["crane", "salet", 
 
 @settings(max_examples=30)
 @given(st.sampled_from(WORDS), st.lists(st.sampled_from(WORDS), max_size=6))
+@pytest.mark.slow
 def test_par_skill_and_luck_add_up_to_the_game(answer, tries):
     moves = [*(word for word in tries if word != answer), answer][:6]
     review = nw.review(answer, moves, **SMALL_GAME)
@@ -26,6 +27,7 @@ def test_par_skill_and_luck_add_up_to_the_game(answer, tries):
         assert turn.skill >= 0
 
 
+@pytest.mark.slow
 def test_the_best_play_gives_nothing_away_and_its_luck_evens_out():
     best = nw.evaluate("optimal", answers=WORDS, guesses=WORDS)
     reviews = [nw.review(answer, moves, **SMALL_GAME) for answer, moves in best.strategy.items()]
@@ -34,6 +36,7 @@ def test_the_best_play_gives_nothing_away_and_its_luck_evens_out():
     assert sum(review.luck for review in reviews) == pytest.approx(0, abs=1e-9)
 
 
+@pytest.mark.slow
 def test_a_coin_toss_and_a_wasted_turn(cli):
     game = [
         "JOKER",

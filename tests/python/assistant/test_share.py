@@ -39,6 +39,12 @@ def test_a_header_is_skipped_and_its_star_means_hard_mode(header, hard):
         assert (advice.board, advice.conditions.hard) == (BOARD, hard)
 
 
+@pytest.mark.parametrize("line", ["{} ||{}||", "{} >!{}!<", "> {} {}", "{} `{}`"])
+def test_the_marks_of_spoilers_and_quotations_are_skipped(line):
+    rows = map(line.format, SQUARES.split(), GUESSES)
+    assert nw.suggest("\n".join(["Wordle 1,502 3/6", *rows])).board == BOARD
+
+
 @given(st.lists(st.sampled_from(WORDS), min_size=2, max_size=7, unique=True), st.booleans())
 def test_what_is_shared_reads_back(words, high_contrast):
     answer, *guesses = words
@@ -53,6 +59,7 @@ def test_what_is_shared_reads_back(words, high_contrast):
     [
         ["plank", SHARE, *GUESSES],
         ["plank", *GUESSES, "share.txt"],
+        ["plank", "share.txt", "crane", "blank"],
         [*GUESSES, "-"],
         [*SHARE.split(), *GUESSES],
         ["plank", "crane:bbggb", "blank", "plank", "--hard"],

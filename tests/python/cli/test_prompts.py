@@ -92,6 +92,25 @@ def test_share_text_may_be_pasted_at_the_prompt(typing):
     assert (last["board"], last["hard"]) == ([["catch", "bgggg"], ["hatch", "ggggg"]], True)
 
 
+def test_share_text_that_is_refused_leaves_the_mode_as_it_was(typing):
+    pasted = ["Wordle 1,502 X/6*", "⬛🟩🟩🟩🟩", "⬛⬛⬛⬛⬛", "catch fuzzy"]
+    outcome = typing([*pasted, "catch bgggg"], "assist", "--json")
+    assert "breaks hard mode" in outcome.err
+    assert not json.loads(outcome.out.splitlines()[-1])["hard"]
+
+
+def test_assist_follows_several_boards(typing):
+    mistakes = ["undo", "catch bgggg", "catch", "catch -,bgggg"]
+    lines = [*mistakes, "fuzzy bbbbb bbbbb", "undo", "hatch:ggggg,bgggg", "list"]
+    outcome = typing([*lines, "-,ggggg", "never read"], "assist", "--boards", 2, "--json")
+    *earlier, before, last = map(json.loads, outcome.out.splitlines())
+    assert [len(advice["rows"]) for advice in earlier] == [0, 1, 0]
+    assert last["won"]
+    assert last["rows"][1] == [before["suggestions"][0]["word"], ["-", "ggggg"]]
+    assert outcome.err.count("try again") == len(mistakes)
+    assert "Board 1: solved" in outcome.err
+
+
 def test_assist_refuses_a_row_that_breaks_hard_mode_and_goes_on(typing):
     outcome = typing(["moist bbbby", "batch bgggg"], "assist", "catch:bgggg", "--hard", "--json")
     assert "letter 2 must be A" in outcome.err
