@@ -17,6 +17,7 @@ DEFAULT_SECONDS = 0.2
 WORK_IN_SECOND = 2e9  # about what two cores do
 MOST_WORK = 2**56
 APPRAISALS_IN_BUDGET = 3  # given guesses need less work than finding the best one
+MADE_EXACT = 6  # by the search for the best guess; kShown in csrc/advice/adviser.cpp
 MOST_TOP = 1000  # each guess is played out on every possible answer
 WORDS_NAMED = 3
 
@@ -71,6 +72,11 @@ class Appraiser:
             self._collect()
         if len(self.costs) < top:
             self._search.extend_to(top)
+            self._collect()
+        estimated = [word for word in list(self.costs)[:top] if not self.costs[word].exact]
+        if estimated and self.proven and top > MADE_EXACT:
+            # A board that allows a proof is small enough for exact figures further down.
+            self._search.appraise(estimated, self.budget // APPRAISALS_IN_BUDGET)
             self._collect()
         return [self._suggestion(word) for word in list(self.costs)[:top]]
 

@@ -190,3 +190,10 @@ def test_a_strategy_file_advises_on_the_boards_that_it_holds(tmp_path):
     elsewhere = nw.suggest("fuzzy:bbbbb", path, **SMALL_GAME)
     assert (elsewhere.suggestions, len(elsewhere.candidates)) == ((), len(RHYMES))
     assert "holds no guess" in elsewhere.stopped
+
+
+def test_a_long_list_of_suggestions_is_exact_on_a_small_board():
+    rhymes = ["batch", "catch", "hatch", "latch", "match", "patch", "watch", "witch", "pitch"]
+    advice = nw.suggest(top=20, answers=rhymes, guesses=["blimp", "whelp", "chomp"])
+    assert len(advice.suggestions) > 6
+    assert all(guess.exact for guess in advice.suggestions)
