@@ -14,6 +14,7 @@ TODAY = "today"
 DATA = Path(__file__).parents[1] / "data"
 COMMONNESS = DATA / "commonness.txt"
 COMMONNESS_SCALE = 1000
+COMMONNESS_OF_ANSWERS = 0.9  # five in six of the original answers have at least this
 
 
 @cache
@@ -41,7 +42,9 @@ def weights_from_lists(original: Container[str], wordlebot: Container[str]) -> d
 def _weight(commonness: float, is_plain: bool, in_original: bool, in_wordlebot: bool) -> int:
     if not (in_original or in_wordlebot):
         # Two editors passed it over, so it counts for much only if it looks just like an answer.
-        return round(1 + 500 * commonness + 7500 * commonness**6)
+        # Then it weighs just less than a listed word, so that advice plans for it.
+        likeness = min(commonness / COMMONNESS_OF_ANSWERS, 1)
+        return round(1 + 500 * commonness + 8400 * likeness**5)
     if not in_wordlebot:  # the later list dropped it
         return 5000
     if is_plain and not in_original:

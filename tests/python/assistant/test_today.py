@@ -22,7 +22,7 @@ def test_every_legal_word_has_a_weight_by_its_kind():
     listed, later, past_tense, common, plural, obscure = (
         WEIGHTS[word] for word in ("crane", "snafu", "baked", "ketch", "books", "aahed")
     )
-    assert listed > later > 4 * max(past_tense, common)
+    assert listed > later > 3 * max(past_tense, common)
     assert min(past_tense, common) > plural > obscure
 
 
