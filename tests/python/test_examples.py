@@ -111,9 +111,10 @@ def test_a_library_learns_in_a_full_run_that_resumes(
     pytest.importorskip(library)
     monkeypatch.syspath_prepend(EXAMPLES)
     sizes = {"sample": 20, "population": 16, "generations": 30, "check_every": 10}
-    settings, seen = nw.Settings(algorithm=algorithm, genes=[genes], **sizes), []
+    usual = {"split_weights": (0, 0, 0, 0), "sigma_start": 0.4}  # on either device
+    settings, seen = nw.Settings(algorithm=algorithm, genes=[genes], **sizes, **usual), []
     best = nw.evolve(tmp_path / "whole", settings, device=device, on_progress=seen.append)
-    assert best.wins >= seen[0].best.wins + 2
+    assert best.total_guesses < seen[0].best.total_guesses - 5
     with pytest.raises(ZeroDivisionError):
         nw.evolve(tmp_path, settings, device=device, on_progress=lambda at: 1 / (at.generation - 7))
     nw.resume(tmp_path, device=device)
