@@ -6,6 +6,9 @@ PYTHONPATH=/tmp/doddle python benchmarks/against_doddle.py [--scale X] [--case L
 Both get 20 turns more than boards, as Doddle takes, so no game is lost. Times are CPU seconds, from
 reading the lists to the last game. Doddle's leave out its import, which compiles its scoring, and
 its opener is built in. Ours include choosing the opener and, on one board, playing every answer.
+
+The samples are too small to settle a close case. --bounds does, for one board: it proves the least
+mean over all the answers that any player can have after Doddle's opener.
 """
 
 import argparse
@@ -17,10 +20,10 @@ from typing import Any
 
 import numpy as np
 
-from neurowordle.solvers import Heuristic, Puzzle, total_guesses
+from neurowordle.solvers import Heuristic, Puzzle, optimal, total_guesses
 
 # Letters, boards and games. Doddle takes about a second a move, so the samples are small.
-CASES = [(4, 1, 100), (6, 1, 40), (8, 1, 40), (5, 2, 30), (5, 4, 20)]
+CASES = [(4, 1, 100), (6, 1, 40), (8, 1, 40), (5, 2, 200), (5, 4, 100)]
 SPARE_TURNS = 20
 
 Games = list[list[str]]
@@ -85,6 +88,17 @@ def compare(length: int, boards: int, count: int, options: argparse.Namespace) -
     )
 
 
+def print_bounds(solver: str) -> None:
+    print("| Letters | Doddle's opener | Least mean after it | `buckets` |\n|" + "---|" * 4)
+    for length in (length for length, boards, _ in CASES if boards == 1):
+        kind = getattr(doddle_module("solver"), f"{solver.title()}Solver")
+        opener = kind(None).seed(length).value
+        puzzle = Puzzle(*lists_of(length), turns=1 + SPARE_TURNS)
+        least = optimal(puzzle, openers=opener).expected_guesses
+        ours = total_guesses(Heuristic("buckets", puzzle).play_all()) / len(puzzle.answers)
+        print(f"| {length} | {opener} | {least:.3f} | {ours:.3f} |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scale", type=float, default=1, help="multiplies the number of games")
@@ -92,7 +106,11 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--solver", default="entropy", help="Doddle's: entropy or minimax")
     parser.add_argument("--depth", type=int, default=1, help="how far Doddle looks ahead")
+    parser.add_argument("--bounds", action="store_true", help="prove bounds instead of playing")
     options = parser.parse_args()
+    if options.bounds:
+        print_bounds(options.solver)
+        return
     print(
         "| Letters | Boards | Games | Doddle | `buckets` | Difference | Doddle, s | `buckets`, s "
         "| Time ratio | `buckets`, all answers |\n|" + "---|" * 10

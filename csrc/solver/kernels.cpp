@@ -125,6 +125,7 @@ NW_INLINE void visit_by_table(const PatternRows& patterns, int column, const Vis
   for (int candidate = 0; candidate < patterns.count; ++candidate) {
     const uint8_t* row = row_of(patterns, candidate) + column;
     prefetch_ahead(patterns, candidate, column);
+#pragma GCC unroll 8
     for (int lane = 0; lane < kLanes; ++lane) visit(lane, sizes[row[lane]][lane]++);
   }
 }
@@ -173,13 +174,37 @@ void sum_steps(PatternRows patterns, const int64_t* steps, int first, int last, 
   for (int column = first; column < last; column += kLanes) {
     int64_t totals[kLanes] = {};
     if (find_places_by_pairs(patterns, column, places)) {
-      for (int i = 0; i < patterns.count; ++i) {
-        for (int lane = 0; lane < kLanes; ++lane) totals[lane] += steps[places[i][lane]];
+      constexpr int kHeld = 8;  // sums that stay in registers
+      const uint8_t* const bytes = reinterpret_cast<const uint8_t*>(places);
+      for (int lane = 0; lane < kLanes; lane += kHeld) {
+        int64_t held[kHeld];
+        for (int64_t& sum : held) sum = steps[0];  // the first candidate is first in its bucket
+        for (int i = 1; i < patterns.count; ++i) {
+          for (int k = 0; k < kHeld; ++k) held[k] += steps[bytes[i * kLanes + lane + k]];
+        }
+        memcpy(totals + lane, held, sizeof held);
       }
     } else {
       visit_by_table(patterns, column, [&](int lane, int place) { totals[lane] += steps[place]; });
     }
     memcpy(sums + column, totals, sizeof totals);
+  }
+}
+
+void sum_by_size(PatternRows patterns, const int64_t* terms, int first, int last, int64_t* sums) {
+  for (int column = first; column < last; column += kLanes) {
+    uint16_t sizes[kLanes][kPatternCount] = {};
+    for (int candidate = 0; candidate < patterns.count; ++candidate) {
+      const uint8_t* row = row_of(patterns, candidate) + column;
+      prefetch_ahead(patterns, candidate, column);
+#pragma GCC unroll 64
+      for (int lane = 0; lane < kLanes; ++lane) ++sizes[lane][row[lane]];
+    }
+    for (int lane = 0; lane < kLanes; ++lane) {
+      int64_t sum = 0;
+      for (const int size : sizes[lane]) sum += terms[size];
+      sums[column + lane] = sum;
+    }
   }
 }
 
@@ -225,7 +250,8 @@ int most_bits(const uint64_t* sets, int count, int parts, const uint64_t* left_o
 
 }  // namespace
 
-const Kernels kKernels = {feedback,        find_legal,     reach,     highest_reach, highest,
-                          find_contenders, largest_bucket, sum_steps, most_letters,  most_bits};
+const Kernels kKernels = {feedback,    find_legal,      reach,          highest_reach,
+                          highest,     find_contenders, largest_bucket, sum_steps,
+                          sum_by_size, most_letters,    most_bits};
 
 }  // namespace neurowordle::solver::NEUROWORDLE_SIMD

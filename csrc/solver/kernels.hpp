@@ -62,10 +62,14 @@ struct Kernels {
   // Lists the columns whose reach is at least `needed`, padding included, and returns how many.
   int (*find_contenders)(const Reach* reaches, int width, Reach needed, Index* columns);
 
-  // These two take no account of weights.
+  // These three take no account of weights.
   void (*largest_bucket)(PatternRows patterns, int first, int last, int64_t* sizes);
   // Sums steps[i] over the members of each bucket, where a member is the i-th of its bucket.
   void (*sum_steps)(PatternRows patterns, const int64_t* steps, int first, int last, int64_t* sums);
+  // Sums terms[size] over all 243 buckets, which is quicker if the candidates are many. For one
+  // plane.
+  void (*sum_by_size)(PatternRows patterns, const int64_t* terms, int first, int last,
+                      int64_t* sums);
 
   // The most distinct (position, letter) pairs in a bucket, leaving out the guess's own and those
   // at the positions in `closed`. shared[i, j] has a bit for each position at which two candidates

@@ -15,6 +15,34 @@ constexpr int kDraftedOpeners = 5;
 constexpr int kDraftBreadths[] = {3, 24};  // in hard mode, the narrow one often finds no win
 constexpr int kMostToBoundClosely = 10;    // openers left when a search is stopped
 
+// Replaces the games of each of the opener's buckets where the search finds better ones. The small
+// buckets go first, so a search that is stopped has still improved most of the tree.
+void improve_by_bucket(const Position& start, int opener, Search& search, int threads,
+                       Strategy& games) {
+  const Lexicon& lexicon = start.table->lexicon();
+  const auto guesses_of = [&](Index answer) -> std::vector<Index>& {
+    return std::ranges::lower_bound(games, answer, {}, &Game::answer)->guesses;
+  };
+  const Split split(start, opener);
+  const int count = int(split.buckets().size());
+  parallel_for(count, threads, [&](int index, int) {
+    const Position next = split.after(split.buckets()[count - 1 - index]);
+    if (next.size() <= 2) return;
+    Strategy old;
+    for (const int row : next.rows) {
+      const std::vector<Index>& guesses = guesses_of(next.table->id(row));
+      old.push_back({next.table->id(row), {guesses.begin() + 1, guesses.end()}});
+    }
+    const Outcome before = outcome_of(old, lexicon);
+    const Cost limit = before.lost > 0 ? kUnwinnable : before.total;
+    if (search.cost(next, limit) >= limit) return;
+    for (Game& game : search.best_strategy(next)) {
+      game.guesses.insert(game.guesses.begin(), start.table->id(opener));
+      guesses_of(game.answer) = std::move(game.guesses);
+    }
+  });
+}
+
 }  // namespace
 
 std::vector<int> by_promise(const Position& position, int threads) {
@@ -85,17 +113,17 @@ void OptimalSearch::draft(const Position& start, std::span<const int> columns, c
   // This much can't be stopped, so that there is always a tree, if perhaps one that loses games.
   const Heuristic buckets{Measure::kBuckets};
   Strategy games = buckets.play(start, columns.front(), request_.threads, Stop());
-  const Outcome outcome = outcome_of(games, lexicon_);
-  if (outcome.lost == 0) {
-    offer({outcome.total, true, 0}, std::move(games));
-  } else {
-    const std::lock_guard lock(mutex_);
-    result_.games = std::move(games);
-  }
+  offer_first_draft(games);
 
   for (const int breadth : kDraftBreadths) {
     BoundCache cache(lexicon_, request_.cache_bytes);
     Search search(cache, breadth, stop);
+    try {
+      improve_by_bucket(start, columns.front(), search, request_.threads, games);
+    } catch (const Stopped&) {
+      // What it has improved stands, and the next search stops at once.
+    }
+    offer_first_draft(games);
     for (int opener = 0; opener < std::min(int(columns.size()), kDraftedOpeners); ++opener) {
       const Cost limit = limit_for(opener, true);
       const Cost total = search.cost_of_guess(start, columns[opener], limit, request_.threads);
@@ -146,6 +174,14 @@ Cost OptimalSearch::lower_bound(const Position& start, std::span<const int> colu
 Cost OptimalSearch::limit_for(int opener, bool is_draft) const {
   const std::lock_guard lock(mutex_);
   return best_.total + (Standing{best_.total, is_draft, opener} < best_);
+}
+
+// The first opener's draft is kept even if it loses games, until some tree wins them all.
+void OptimalSearch::offer_first_draft(const Strategy& games) {
+  const Outcome outcome = outcome_of(games, lexicon_);
+  if (outcome.lost == 0) return offer({outcome.total, true, 0}, games);
+  const std::lock_guard lock(mutex_);
+  if (best_.total == kUnwinnable) result_.games = games;
 }
 
 void OptimalSearch::offer(Standing standing, Strategy games) {

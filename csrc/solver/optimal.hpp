@@ -69,6 +69,7 @@ class OptimalSearch {
   void prove(const Position& start, std::span<const int> columns, Search& search);
   Cost lower_bound(const Position& start, std::span<const int> columns, Search& search) const;
   Cost limit_for(int opener, bool is_draft) const;
+  void offer_first_draft(const Strategy& games);
   void offer(Standing standing, Strategy games);
 
   const Lexicon& lexicon_;

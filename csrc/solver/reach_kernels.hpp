@@ -125,23 +125,38 @@ struct BySorting {
   }
 };
 
-// Each lane has a set of 243 bits, spread over 31 registers. For one plane.
+// Each lane has a set of 256 bits, spread over 8 × 4 registers. A pattern's lowest three bits pick
+// a bit of a byte, the next two one of the 4, and the rest one of the 8. For one plane.
 struct ByBits {
   NW_INLINE static SmallReaches of(const PatternRows& patterns, int column, Reach) {
-    constexpr int kParts = ceil_div(kPatternCount, 8);
-    Bytes seen[kParts] = {};
-    for (int candidate = 0; candidate < patterns.count; ++candidate) {
-      const Bytes pattern = load(row_of(patterns, candidate) + column);
-      prefetch_ahead(patterns, candidate, column);
-      Bytes bit = (pattern & 1) + 1;
-      bit = (pattern & 2) != 0 ? bit << 2 : bit;
-      bit = (pattern & 4) != 0 ? bit << 4 : bit;
-      Bytes part = pattern >> 3;
-#pragma GCC unroll 31
-      for (int i = 0; i < kParts; ++i, part -= 1) seen[i] |= part == 0 ? bit : Bytes{};
+    constexpr int kAtOnce = 3;  // candidates that share one load and store of the set
+    Bytes seen[8][4] = {};
+    for (int first = 0; first < patterns.count; first += kAtOnce) {
+      Bytes bit_in[kAtOnce][4], highest_bits[kAtOnce];
+#pragma GCC unroll 3
+      for (int i = 0; i < kAtOnce; ++i) {
+        const int candidate = first + i < patterns.count ? first + i : first;
+        const Bytes pattern = load(row_of(patterns, candidate) + column);
+        prefetch_ahead(patterns, candidate, column);
+        Bytes bit = (pattern & 1) + 1;
+        bit = (pattern & 2) != 0 ? bit << 2 : bit;
+        bit = (pattern & 4) != 0 ? bit << 4 : bit;
+        for (int low = 0; low < 4; ++low) {
+          bit_in[i][low] = (pattern & 24) == broadcast(8 * low) ? bit : Bytes{};
+        }
+        highest_bits[i] = pattern & 224;
+      }
+      for (int high = 0; high < 8; ++high) {
+        for (int i = 0; i < kAtOnce; ++i) {
+          const Bytes matches = Bytes(highest_bits[i] == broadcast(32 * high));
+          for (int low = 0; low < 4; ++low) seen[high][low] |= matches & bit_in[i][low];
+        }
+      }
     }
-    Bytes reach = seen[0] & 1;  // all green
-    for (const Bytes bits : seen) reach += count_bits(bits);
+    Bytes reach = seen[0][0] & 1;  // all green
+    for (const auto& part : seen) {
+      for (const Bytes bits : part) reach += count_bits(bits);
+    }
     return {reach};
   }
 };

@@ -74,12 +74,16 @@ void heaviest_bucket(const Position& position, int first, int last, int64_t* pen
 void entropy_terms(const Position& position, int first, int last, int64_t* penalties) {
   const PatternTable& table = *position.table;
   const std::vector<int64_t>& steps = entropy_steps();
-  if (suits_kernels(position) && !table.is_weighted()) {
+  const bool are_many = table.planes() == 1 && position.size() > kPatternCount;
+  if (suits_kernels(position) && !table.is_weighted() && !are_many) {
     return table.kernels().sum_steps(position.patterns(), steps.data(), first, last, penalties);
   }
   std::vector<int64_t> by_size(position.size() + 1);
   for (int size = 0; size < position.size(); ++size)
     by_size[size + 1] = by_size[size] + steps[size];
+  if (are_many && !table.is_weighted()) {
+    return table.kernels().sum_by_size(position.patterns(), by_size.data(), first, last, penalties);
+  }
   const double per_weight = 1 / double(position.weight());
   score_bucket_weights(position, first, last, penalties, [&](int, std::span<Weight> sums) {
     int64_t total = 0;
@@ -89,6 +93,32 @@ void entropy_terms(const Position& position, int first, int last, int64_t* penal
     }
     return total;
   });
+}
+
+constexpr int kSmallSetParts = 4;
+
+// Calls visit(column, sets, count) with the union of the candidates' sets for each pattern. For one
+// plane, and sets of kSmallSetParts.
+template <typename Visit>
+void unite_by_pattern(const Position& position, int first, int last, const uint64_t* sets,
+                      const Visit& visit) {
+  constexpr int kColumns = 8;  // whose unions about fit the first-level cache together
+  const PatternRows patterns = position.patterns();
+  for (int column = first; column < last; column += kColumns) {
+    uint64_t unions[kColumns][kPatternCount * kSmallSetParts] = {};
+    for (int i = 0; i < patterns.count; ++i) {
+      const uint8_t* const row =
+          patterns.table + size_t(patterns.rows[i]) * patterns.width + column;
+      __builtin_prefetch(row + kBlock, 0, 2);
+      uint64_t own[kSmallSetParts];
+      std::copy_n(sets + i * kSmallSetParts, kSmallSetParts, own);
+      for (int k = 0; k < kColumns; ++k) {
+        uint64_t* const set = unions[k] + row[k] * kSmallSetParts;
+        for (int part = 0; part < kSmallSetParts; ++part) set[part] |= own[part];
+      }
+    }
+    for (int k = 0; k < kColumns; ++k) visit(column + k, unions[k], kPatternCount);
+  }
 }
 
 void most_letters_by_pairs(const Position& position, int first, int last, int64_t* penalties) {
@@ -120,11 +150,12 @@ void most_letters(const Position& position, int first, int last, int64_t* penalt
       if (counts && bit_of[pair.index] < 0) bit_of[pair.index] = pairs++;
     }
   }
-  if (table.planes() == 1 && position.size() <= kMostWithSeveralPlanes && pairs < 256) {
+  const bool is_small = table.planes() == 1 && pairs < 256;
+  if (is_small && position.size() <= kMostWithSeveralPlanes) {
     return most_letters_by_pairs(position, first, last, penalties);
   }
 
-  const int parts = pairs / 64 + 1;
+  const int parts = is_small ? kSmallSetParts : pairs / 64 + 1;
   const auto add_pairs = [&](int column, uint64_t* set) {
     for (const Feature pair : table.features(column).first(length)) {
       const int bit = bit_of[pair.index];
@@ -135,17 +166,22 @@ void most_letters(const Position& position, int first, int last, int64_t* penalt
   std::vector<uint64_t> words(n * parts), buckets(n * parts);
   for (size_t i = 0; i < n; ++i) add_pairs(position.rows[i], &words[i * parts]);
 
-  for_each_grouping(position, first, last, [&](int column, const Grouping& grouping) {
+  const auto score = [&](int column, const uint64_t* sets, int count) {
     if (column >= table.columns()) return;
+    uint64_t own[kLongestWord + 1] = {};
+    add_pairs(column, own);
+    penalties[column] = table.kernels().most_bits(sets, count, parts, own);
+  };
+  if (is_small) return unite_by_pattern(position, first, last, words.data(), score);
+
+  for_each_grouping(position, first, last, [&](int column, const Grouping& grouping) {
     std::fill_n(buckets.begin(), grouping.buckets * parts, 0);
     for (int part = 0; part < parts; ++part) {
       for (size_t i = 0; i < n; ++i) {
         buckets[grouping.bucket_of[i] * parts + part] |= words[i * parts + part];
       }
     }
-    uint64_t own[kLongestWord + 1] = {};
-    add_pairs(column, own);
-    penalties[column] = table.kernels().most_bits(buckets.data(), grouping.buckets, parts, own);
+    score(column, buckets.data(), grouping.buckets);
   });
 }
 

@@ -191,12 +191,20 @@ Cost Search::cost_of_guess(const Position& position, int column, Cost limit, int
   return std::min<Cost>(sum, kUnwinnable);
 }
 
+int Search::best_column(const Position& position) {
+  const Cost least = cost(position, kUnwinnable);
+  return position.table->column_of(best_guess(position, least, least + 1).value().id);
+}
+
 Strategy Search::strategy(const Position& position, int column, int threads) {
-  const auto choose = [&](const Position& next) {
-    const Cost least = cost(next, kUnwinnable);
-    return next.table->column_of(best_guess(next, least, least + 1).value().id);
-  };
+  const auto choose = [&](const Position& next) { return best_column(next); };
   return play_out(position, column, choose, threads);
+}
+
+Strategy Search::best_strategy(const Position& position) {
+  std::optional<PatternTable> storage;
+  const Position legal = position.with_legal_guesses(storage);
+  return strategy(legal, best_column(legal), 1);
 }
 
 }  // namespace neurowordle::solver

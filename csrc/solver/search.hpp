@@ -34,6 +34,8 @@ class Search {
   // A strategy at the cost of that guess, which must be winnable. It doesn't depend on what the
   // cache holds, and so not on the threads either.
   Strategy strategy(const Position& position, int column, int threads);
+  // The same from the best guess. The position must be winnable.
+  Strategy best_strategy(const Position& position);
 
  private:
   struct Choice {
@@ -51,6 +53,7 @@ class Search {
   // Lists the open buckets, and returns the sum of all the bounds. Stops once that meets the limit.
   Cost bound_buckets(const Position& position, const Split& split, Cost limit,
                      std::vector<OpenBucket>& open);
+  int best_column(const Position& position);
   // The first guess that costs least, if that is below `limit`. None costs less than `floor`.
   std::optional<Choice> best_guess(const Position& position, Cost floor, Cost limit);
 
