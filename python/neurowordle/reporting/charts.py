@@ -18,6 +18,7 @@ from neurowordle.reporting.run import Run
 from neurowordle.reporting.subjects import Subject
 
 MOST_OPENERS, OPENER_SAMPLES = 8, 100
+MOST_STAGE_MARKS = 100
 AXIS_NAMES = {"generation": "generation", "games": "games played"}
 TRAINING, HELD_OUT, FORCED = "training answers", "held-out answers", "random first guesses"
 
@@ -26,6 +27,9 @@ class Line(NamedTuple):
     label: str
     measure: Measure
     is_faint: bool = False
+    is_compared: bool = True
+    """False for a line that would bury a comparison of several runs."""
+    band: tuple[Measure, Measure] | None = None
 
 
 @dataclass(frozen=True)
@@ -85,24 +89,23 @@ def _curve(
     subject: Subject, place: int, lines: Sequence[Line], at: int, along: str, is_single: bool
 ) -> Curve | None:
     """With one subject, colours tell its lines apart. With several, they tell the subjects."""
-    label, measure, is_faint = lines[at]
+    label, measure, is_faint, is_compared, band = lines[at]
     name = label if is_single else f"{subject.name}, {label}" if lines[1:] else subject.name
     colour = place if not is_single else 0 if is_faint else at
-    if label.startswith(("now", "middle")) and not is_single:
-        return None  # they would bury the comparison
+    if not is_compared and not is_single:
+        return None
     curve = curves.curve_of(subject.runs, measure, along, name, colour, is_faint)
-    if curve and label == "middle network" and (run := subject.run):
-        x, low = metric("lower_quartile")(run, along)
-        high = run.history.curve("upper_quartile")
-        curve = replace(curve, band=(np.interp(curve.x, x, low), np.interp(curve.x, x, high)))
+    if curve and band and (run := subject.run):
+        low, high = (np.interp(curve.x, *edge(run, along)) for edge in band)
+        curve = replace(curve, band=(low, high))
     return curve
 
 
 def _results(runs: Sequence[Run], is_single: bool) -> Iterator[Chart]:
-    now = "now: the network in training" if runs[0].is_by_gradients else "now: the population"
+    now = "the latest network" if runs[0].is_by_gradients else "the latest generation"
     training = Line(TRAINING, share_of_answers("wins"))
     held_out, forced = Line(HELD_OUT, share_won("held_out_")), Line(FORCED, share_won("forced_"))
-    current = Line(now, share_of_answers("current_wins"), True)
+    current = Line(now, share_of_answers("current_wins"), is_faint=True)
     yield Chart(
         "Is it learning to win?" if is_single else "Which learns to win sooner?",
         "The share of games that the best network so far wins. Higher is better.",
@@ -128,7 +131,7 @@ def _results(runs: Sequence[Run], is_single: bool) -> Iterator[Chart]:
         Line(TRAINING, metric("mean_guesses")),
         Line(HELD_OUT, metric("held_out_mean_guesses")),
         Line(FORCED, metric("forced_mean_guesses")),
-        Line(now, metric("current_mean_guesses"), True),
+        Line(now, metric("current_mean_guesses"), is_faint=True),
     ]
     yield Chart(
         "How many guesses does a game take?",
@@ -159,22 +162,30 @@ def _results(runs: Sequence[Run], is_single: bool) -> Iterator[Chart]:
 
 def _workings(runs: Sequence[Run]) -> Iterator[Chart]:
     islands = [Line(f"island {at + 1}", share_of_answers(name)) for at, name in enumerate(ISLANDS)]
+    middle_half = metric("lower_quartile"), metric("upper_quartile")
     charts = [
         Chart(
             "Is there anything to choose between its networks?",
             "Fitness is the score that picks the parents, and lower is better. Selection needs the "
             "best network to be clearly below the rest; the shading holds the middle half. Fitness "
-            "also falls by itself, as the run's extra hints fade.",
+            "may also fall with no better play, as its part for narrowing the answers is turned "
+            "down during the run.",
             [
                 Line("best network", metric("fitness")),
-                Line("middle network", metric("median"), True),
+                Line(
+                    "middle network",
+                    metric("median"),
+                    is_faint=True,
+                    is_compared=False,
+                    band=middle_half,
+                ),
             ],
         ),
         Chart(
             "Is the population still varied?",
             "Thick: how far the best network's weights are from the average of the parents. Thin: "
             "sigma, the size of a mutation. Near 0, all are alike and learning stops.",
-            [Line("diversity", metric("diversity")), Line("sigma", metric("sigma"), True)],
+            [Line("diversity", metric("diversity")), Line("sigma", metric("sigma"), is_faint=True)],
             "from zero",
         ),
         Chart(
@@ -204,7 +215,7 @@ def _any_has(runs: Sequence[Run], name: str) -> bool:
 
 def _stage_starts(run: Run, along: str) -> list[float]:
     ends = run.history[along][np.flatnonzero(np.diff(run.history["stage"]) > 0)]
-    return [float(end) for end in ends[np.isfinite(ends)][:OPENER_SAMPLES]]
+    return [float(end) for end in ends[np.isfinite(ends)][:MOST_STAGE_MARKS]]
 
 
 def opener_spans(run: Run) -> dict[str, list[OpenerSpan]]:

@@ -56,7 +56,7 @@ def metric(name: str) -> Measure:
 
 
 def share_of_answers(name: str) -> Measure:
-    return lambda run, along: (run.history.curve(along), run.history.curve(name) / len(run.answers))
+    return lambda run, along: (run.history.curve(along), run.history.averaged(run.shares_won(name)))
 
 
 def share_won(kind: str) -> Measure:
@@ -72,7 +72,7 @@ def share_won(kind: str) -> Measure:
 def share_lost(run: Run, along: str) -> Points:
     """In even steps along a logarithmic axis, whose left half means of stretches would lose."""
     rows = np.unique(np.geomspace(1, len(run.history), MOST_POINTS).round().astype(int)) - 1
-    work, lost = run.history[along][rows], 1 - run.history["wins"][rows] / len(run.answers)
+    work, lost = run.history[along][rows], 1 - run.shares_won("wins")[rows]
     return np.where(work > 0, work, np.nan), np.maximum(lost, 0)
 
 

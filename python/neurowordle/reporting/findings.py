@@ -37,6 +37,7 @@ def findings(subject: Subject) -> list[Finding]:
     facts = [
         *_held_out(run),
         *_forced_openers(run),
+        *_forced_by_settings(run),
         *_overflow(history),
         *_risky_settings(run),
         *_unplayable(subject),
@@ -52,7 +53,9 @@ def findings(subject: Subject) -> list[Finding]:
 def _progress(run: Run) -> Iterator[Finding]:
     history = run.history
     known = np.isfinite(history["mean_guesses"])
-    if not known.any():
+    if stage := history.last("stage"):  # an earlier stage may have played another game
+        known &= history["stage"] == stage
+    if known.sum() < FEWEST_LINES:
         return
     # A loop of the user's own may log its latest figure, and not its best so far.
     means = np.minimum.accumulate(history["mean_guesses"][known])
@@ -60,9 +63,9 @@ def _progress(run: Run) -> Iterator[Finding]:
     wins = score.share if score else None
     gain, late_gain = means[0] - means[-1], means[len(means) * 3 // 4] - means[-1]
     figures = (
-        f"The best mean fell from {means[0]:.3f} to {means[-1]:.3f} guesses, by {late_gain:.3f} "
-        f"in the last quarter. It last improved at generation {generations[means.argmin()]:,.0f} "
-        f"of {generations[-1]:,.0f}."
+        f"{f'In stage {stage:.0f}, the' if stage else 'The'} best mean fell from {means[0]:.3f} to "
+        f"{means[-1]:.3f} guesses, by {late_gain:.3f} in the last quarter. It last improved at "
+        f"generation {generations[means.argmin()]:,.0f} of {generations[-1]:,.0f}."
     )
     if late_gain > STALLED_SHARE * gain:
         advice = " A larger budget should gain more." if run.fraction == 1 else ""
@@ -112,8 +115,9 @@ def _lost_gains(run: Run) -> Iterator[Finding]:
         text = f"Of late the network {lag}. Lower the learning rate, or raise the batch."
     else:
         text = (
-            f"Of late the centre {lag}, so mutation and the luck of the batch undo what selection "
-            "finds. Lower sigma, or raise the population or the batch."
+            f"Of late the centre, which is the average of the parents, {lag}. Mutation and the "
+            "luck of the batch undo what selection finds. Lower sigma, or raise the "
+            "population or the batch."
         )
     yield Finding("Gains don't hold", text)
 
@@ -147,17 +151,19 @@ def _forced_openers(run: Run) -> Iterator[Finding]:
         yield Finding(
             "It depends on its own opener" if depends else "Other openers",
             f"From random first guesses it wins {percent(forced.share)} of its games, against "
-            f"{percent(trained.share)} from its own.",
+            f"{percent(trained.share)} from its usual one.",
             depends,
         )
 
 
+def _forced_by_settings(run: Run) -> Iterator[Finding]:
+    if opener := run.forced_opener:
+        yield Finding("A forced opener", f"The run's settings forced {opener.upper()}.", False)
+
+
 def _opener(run: Run) -> Iterator[Finding]:
     history = run.history
-    if not (opener := str(history.openers[-1])):
-        return
-    if run.settings.get("opener") or opener in str(run.settings.get("openers")).lower():
-        yield Finding("A forced opener", f"The run's settings forced {opener.upper()}.", False)
+    if run.forced_opener or not (opener := str(history.openers[-1])):
         return
     own, best = len(buckets_of(opener, run.answers)), _best_opener(run.answers)
     since = int(np.flatnonzero(history.openers != opener).max(initial=-1)) + 1

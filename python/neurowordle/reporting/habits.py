@@ -22,6 +22,7 @@ class Habit(NamedTuple):
     title: str
     evidence: str
     is_learned: bool
+    pass_mark: str = percent(MOSTLY, 0)
 
 
 def habits(
@@ -32,6 +33,7 @@ def habits(
     device: Device | DeviceChoice,
 ) -> Iterator[Habit]:
     result = performance.evaluation
+    run = run if performance.has_own_rules else None
     own = Score(result.wins, result.games, None)
     answers = "the answers that it trained on" if performance.is_training_score else "the answers"
     yield _by_wins("Winning its games", own, f"Of {answers}")
@@ -47,6 +49,7 @@ def habits(
             f"It takes {result.mean_guesses:.2f} guesses a game, where a search that knows the "
             f"answer list takes {optimum.mean_guesses:.2f}.",
             result.total_guesses <= NEAR_OPTIMUM * optimum.total_guesses,
+            f"{NEAR_OPTIMUM * optimum.mean_guesses:.2f} or fewer",
         )
     if run and (held_out := run.score("held_out_")):
         yield _by_wins(
@@ -65,11 +68,13 @@ def _following_clues(later: list[Node], games: int) -> Iterator[Habit]:
     if guesses := sum(len(node.answers) for node in later):
         fitting = sum(len(node.answers) for node in later if node.guess in node.answers) / guesses
         by_chance = sum(len(node.answers) ** 2 for node in later) / games / guesses
+        needed = min(max(SOME_CLUES, 3 * by_chance), MOSTLY)
         yield Habit(
             "Using the colours",
             f"After the opener, {percent(fitting, 0)} of its guesses are answers that fit every "
             f"clue. Picking answers blindly would make that {percent(by_chance, 0)}.",
-            fitting >= min(max(SOME_CLUES, 3 * by_chance), MOSTLY),
+            fitting >= needed,
+            percent(needed, 0),
         )
 
 

@@ -15,7 +15,8 @@ Column = NDArray[np.float64]
 Line = dict[str, Any]
 
 KNOWN = (
-    *("generation", "games", "seconds", "stage", "wins", "mean_guesses", "best_fitness"),
+    *("generation", "games", "seconds", "stage", "stage_answers"),
+    *("wins", "mean_guesses", "best_fitness"),
     *("current_wins", "current_mean_guesses", "fitness", "diversity", "sigma"),
     *("held_out_games", "held_out_wins", "held_out_mean_guesses", "cells", "coverage"),
     *("forced_games", "forced_wins", "forced_mean_guesses"),
@@ -57,9 +58,12 @@ class History:
         return float(self[name][known[-1]]) if len(known) else None
 
     def curve(self, name: str) -> Column:
+        return self.averaged(self[name])
+
+    def averaged(self, column: Column) -> Column:
         """The mean of each stretch of lines, for at most about MOST_POINTS stretches."""
-        known, starts = np.isfinite(self[name]), self._starts()
-        sums = np.add.reduceat(np.where(known, self[name], 0), starts)
+        known, starts = np.isfinite(column), self._starts()
+        sums = np.add.reduceat(np.where(known, column, 0), starts)
         return ratio(sums, np.add.reduceat(known, starts, dtype=np.float64))
 
     def speed(self) -> Column:

@@ -22,7 +22,7 @@ from neurowordle.reporting.subjects import Subject, games_differ
 from neurowordle.reporting.tree import SLIPS
 from neurowordle.system.device import Device, DeviceChoice
 from neurowordle.system.errors import InputError
-from neurowordle.system.formatting import percent
+from neurowordle.system.formatting import counted, percent
 
 MOST_DETAILED = 3  # players
 TEMPLATES, STATIC = (Path(__file__).with_name(name) for name in ("templates", "static"))
@@ -43,6 +43,7 @@ def environment(*more_templates: Path) -> Environment:
     templates.filters |= {"thousands": "{:,.0f}".format, "percent": percent, "data": _attribute}
     templates.filters["upper"] = lambda text: capitals(str(text))
     templates.globals |= {"board_of": board_of, "slip_names": SLIPS, "opener_spans": opener_spans}
+    templates.globals["counted"] = counted
     return templates
 
 

@@ -8,17 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
 from safetensors import SafetensorError, safe_open
 
 from neurowordle.reporting.elites import EliteMap, read_elite_map
-from neurowordle.reporting.history import History, latest_history
+from neurowordle.reporting.history import Column, History, latest_history, ratio
 from neurowordle.runs.evaluation import stored_settings
-from neurowordle.runs.folder import RunFolder
+from neurowordle.runs.folder import ERROR_FILE, SWEEP_FILE, RunFolder
 from neurowordle.system.errors import InputError
 
 State = Literal["running", "finished", "stopped", "crashed", "failed", "unknown"]
 
-SWEEP_FILE, ERROR_FILE = "sweep.json", "error.txt"
 LONGEST_ERROR = 600
 ROUNDING = 0.001  # of the seconds in a line of metrics
 BUDGETS = {"generations": "generation", "games": "games", "seconds": "seconds"}
@@ -73,10 +73,23 @@ class Run:
         """Whether `train` made it. Such a run has one network, and no population."""
         return self.settings.get("algorithm") in ("imitate", "reinforce")
 
+    @property
+    def forced_opener(self) -> str:
+        """Empty if the network chose its own. With an opener for each island, the leader's."""
+        latest = str(self.history.openers[-1]) if len(self.history) else ""
+        is_islands = latest in str(self.settings.get("openers")).lower()
+        return str(self.settings.get("opener") or (latest if is_islands else ""))
+
+    def shares_won(self, name: str) -> Column:
+        """A metric that counts wins, as a share of the training answers, for each line."""
+        answers = np.nan_to_num(self.history["stage_answers"], nan=len(self.answers))
+        return ratio(self.history[name], answers)
+
     def score(self, kind: str = "") -> Score | None:
         """Of the best so far. `kind` is a metric's prefix: none, `held_out_` or `forced_`."""
         last = self.history.last
-        wins, games = last(f"{kind}wins"), last(f"{kind}games") if kind else len(self.answers)
+        wins = last(f"{kind}wins")
+        games = last(f"{kind}games") if kind else last("stage_answers") or len(self.answers)
         return (
             None if wins is None or not games else Score(wins, games, last(f"{kind}mean_guesses"))
         )

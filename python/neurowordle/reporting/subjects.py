@@ -13,9 +13,9 @@ from neurowordle.network.model import BUNDLED_MODELS, Model
 from neurowordle.players.evaluation import Evaluation, evaluate_player
 from neurowordle.players.loading import PlayerSource, load_player, resolve
 from neurowordle.reporting.history import HistoryReader
-from neurowordle.reporting.run import SWEEP_FILE, Run, Score, holds_run, read_cases, read_run
+from neurowordle.reporting.run import Run, Score, holds_run, read_cases, read_run
 from neurowordle.runs.evaluation import entry_of, own_answers, run_folder
-from neurowordle.runs.folder import RunFolder
+from neurowordle.runs.folder import SWEEP_FILE, RunFolder
 from neurowordle.system.device import Device, DeviceChoice
 from neurowordle.system.errors import InputError
 
@@ -42,6 +42,8 @@ class Performance:
     forced_opener: str | None
     is_training_score: bool
     """Whether it is known that the player trained on these very answers."""
+    has_own_rules: bool = True
+    """False if the report changed its mask or opener, so that its run's figures don't apply."""
 
 
 class Spread(NamedTuple):
@@ -123,8 +125,10 @@ def _run_subject(folder: RunFolder, options: PlayOptions) -> Subject:
     if folder.best.exists():
         performance = _player_subject(folder.path, options).performance
         assert performance
+        assert performance.model
         trained = folder.answers.exists() and set(performance.game.answers) == set(run.answers)
-        performance = replace(performance, is_training_score=trained)
+        is_own = options.opener is None and performance.game.mask == performance.model.mask
+        performance = replace(performance, is_training_score=trained, has_own_rules=is_own)
     return Subject(str(folder.path), performance, (run,))
 
 

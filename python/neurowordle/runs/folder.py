@@ -27,6 +27,9 @@ from neurowordle.system.storage import (
     write_atomically,
 )
 
+SWEEP_FILE = "sweep.json"  # a sweep's plan, above its runs' folders
+ERROR_FILE = "error.txt"  # why a run of a sweep failed
+
 
 class RunFolder:
     def __init__(self, path: str | os.PathLike[str]) -> None:

@@ -10,8 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from neurowordle.game.words import load_answers
 from neurowordle.players.evaluation import Evaluation
 from neurowordle.runs.config import Given, Kind, require_used
+from neurowordle.runs.evaluation import own_answers
 from neurowordle.runs.expectations import differences, plain_settings, refusal, taken_on_resuming
 from neurowordle.runs.folder import RunFolder
 from neurowordle.runs.loop import Observer, Progress
@@ -86,16 +88,18 @@ class _Mirror:
         self.is_last = number == len(shares)
         self.before: dict[str, Any] | None = None
         """The counters when the stage began."""
+        self.labels: dict[str, int] = {}
+        """What each of the stage's lines of metrics gains in the top folder."""
         self.copied: dict[str, int] = {}
         """For each file that was copied up, when it had last changed."""
 
     def __call__(self, progress: Progress) -> None:
         metrics, self.has_ended = None, progress.fraction == 1
         if self.before is None:
-            self.before = self._rewrite_metrics()
+            self.before, self.labels = self._rewrite_metrics(), self._labels_of(self.number)
             self._copy_files()
         elif progress.metrics:
-            metrics = _in_whole_run(progress.metrics, self.before, self.number)
+            metrics = _in_whole_run(progress.metrics, self.before, self.labels)
             self.top.add_metrics(metrics)
             self._copy_files()
         if self.on_progress:
@@ -109,9 +113,15 @@ class _Mirror:
         for number in range(1, self.number + 1):
             before = {name: lines[-1][name] if lines else 0 for name in COUNTERS}
             own = self.top.stage(number).metrics.read_text().splitlines()
-            lines += [_in_whole_run(json.loads(line), before, number) for line in own]
+            labels = self._labels_of(number)
+            lines += [_in_whole_run(json.loads(line), before, labels) for line in own]
         write_atomically(self.top.metrics, "".join(f"{json.dumps(x)}\n" for x in lines).encode())
         return before
+
+    def _labels_of(self, number: int) -> dict[str, int]:
+        """Stages may play different answers, and the top folder lists only the latest's."""
+        answers = load_answers(own_answers(self.top.stage(number)))
+        return {"stage": number, "stage_answers": len(answers)}
 
     def _copy_files(self) -> None:
         stage = self.stage
@@ -147,7 +157,7 @@ def _version_of(file: Path) -> int:
 
 
 def _in_whole_run(
-    metrics: Mapping[str, Any], before: Mapping[str, Any], stage: int
+    metrics: Mapping[str, Any], before: Mapping[str, Any], labels: Mapping[str, int]
 ) -> dict[str, Any]:
     counters = {name: round(before[name] + metrics[name], 3) for name in COUNTERS}
-    return {**metrics, **counters, "stage": stage}
+    return {**metrics, **counters, **labels}

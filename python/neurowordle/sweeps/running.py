@@ -7,6 +7,7 @@ from pathlib import Path
 
 from neurowordle.evolution.cluster import Cluster
 from neurowordle.reporting import report
+from neurowordle.runs.folder import SWEEP_FILE
 from neurowordle.runs.loop import Progress
 from neurowordle.sweeps.plan import Plan
 from neurowordle.sweeps.summary import Outcome, SweepRow, as_csv, rows_of
@@ -18,7 +19,7 @@ from neurowordle.system.formats import SWEEP
 from neurowordle.system.locks import locked
 from neurowordle.system.storage import save_json, write_atomically
 
-PLAN, SUMMARY, REPORT = "sweep.json", "summary.csv", "report.html"
+SUMMARY, REPORT = "summary.csv", "report.html"
 
 SweepObserver = Callable[[str, Progress], object]
 """Gets a run's folder within the sweep's, and its progress."""
@@ -57,7 +58,7 @@ def sweep(
     trials = [trial for trial in every_trial if not trial.is_finished]
     errors = {trial.name: STOPPED for trial in trials}
     with locked(out, "sweep"):
-        save_json(out / PLAN, SWEEP, plan.as_json())
+        save_json(out / SWEEP_FILE, SWEEP, plan.as_json())
         for trial, error in _carried_out(trials, device, cluster, on_progress):
             if error == STOPPED:
                 break
@@ -92,5 +93,5 @@ def _require_own_folder(out: Path) -> None:
     if out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file, not a folder for a sweep")
     for name in (SUMMARY, REPORT, "settings.json"):
-        if (out / name).exists() and not (out / PLAN).exists():
+        if (out / name).exists() and not (out / SWEEP_FILE).exists():
             raise InputError(f"{out} holds {name}, but no sweep; choose another folder")

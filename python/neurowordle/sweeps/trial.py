@@ -9,7 +9,7 @@ from typing import NamedTuple
 from neurowordle.runs import launch
 from neurowordle.runs.config import Given, Kind
 from neurowordle.runs.expectations import differences
-from neurowordle.runs.folder import RunFolder
+from neurowordle.runs.folder import ERROR_FILE, RunFolder
 from neurowordle.runs.loop import Observer, Progress
 from neurowordle.runs.methods import Machines
 from neurowordle.runs.settings import as_plain
@@ -17,7 +17,7 @@ from neurowordle.system.device import Device
 from neurowordle.system.errors import InputError
 from neurowordle.system.storage import write_atomically
 
-GIVEN, FINISHED, ERROR = "given.json", "finished", "error.txt"  # beside the run's own files
+GIVEN, FINISHED = "given.json", "finished"  # beside the run's own files
 STOPPED = "it was stopped before its end"
 
 
@@ -65,7 +65,9 @@ class Trial(NamedTuple):
         except Exception as error:
             if callers_errors:  # which ends the sweep
                 raise
-            write_atomically(self.path / ERROR, traceback.format_exc().encode(errors="replace"))
+            write_atomically(
+                self.path / ERROR_FILE, traceback.format_exc().encode(errors="replace")
+            )
             lines = traceback.format_exception_only(error)
             return str(error) if isinstance(error, InputError) else " ".join("".join(lines).split())
         if fractions != [1]:  # by a signal, whose handler has returned
@@ -81,11 +83,11 @@ class Trial(NamedTuple):
     def _make_ready(self) -> None:
         """A run that failed before any progress begins again, since its input may be mended."""
         file, text = self.path / GIVEN, json.dumps(as_plain(self.settings))
-        is_stale = file.exists() and (file.read_text() != text or (self.path / ERROR).exists())
+        is_stale = file.exists() and (file.read_text() != text or (self.path / ERROR_FILE).exists())
         if is_stale and not self._has_progress():
             shutil.rmtree(self.path)
         self.path.mkdir(parents=True, exist_ok=True)
-        (self.path / ERROR).unlink(missing_ok=True)
+        (self.path / ERROR_FILE).unlink(missing_ok=True)
         write_atomically(file, text.encode())
 
     def _require_same_words(self) -> None:

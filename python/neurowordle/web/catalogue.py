@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 
-from neurowordle.reporting.run import ERROR_FILE, SWEEP_FILE
+from neurowordle.runs.folder import ERROR_FILE, SWEEP_FILE
 from neurowordle.system.errors import InputError
 from neurowordle.web.watched import NAMES, Watched
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from neurowordle.game.board import Board, GamesByAnswer, board_of, is_won
 from neurowordle.game.conditions import Conditions
 from neurowordle.game.spec import GameSpec
+from neurowordle.game.spelling import capitals
 from neurowordle.network.model import BUNDLED_MODELS, Model
 from neurowordle.players.evaluation import evaluate_player
 from neurowordle.players.loading import load_player
@@ -59,7 +60,7 @@ def match(catalogue: Catalogue, player: str, seed: str, guesses: str) -> dict[st
         except InputError:
             over = game.is_over(board)
             refused = (
-                "The game is over." if over else f"{typed[:20].upper()} is not in the word list."
+                "The game is over." if over else f"{capitals(typed[:20])} is not in the word list."
             )
             break
     tiles = {(letter, tile) for row in board for letter, tile in zip(*row, strict=True)}
@@ -80,7 +81,7 @@ def demonstration(catalogue: Catalogue, player: str, word: str) -> dict[str, Any
     game = source.game if isinstance(source, Network) else _original_game()
     if answer not in game.legal and answer not in _daily_game().legal:
         raise InputError(
-            f"{word[:20].upper()} is not in the word list. Try another five-letter word"
+            f"{capitals(word[:20])} is not in the word list. Try another five-letter word"
         )
     theirs = _game_on(source, answer)
     return {"theirs": theirs, "their_length": len(theirs.board) if is_won(theirs.board) else None}
@@ -129,6 +130,8 @@ def _game_on(source: Network | Solver, answer: str) -> TheirGame:
 
 def _solvers_game(solver: Solver, answer: str) -> TheirGame:
     game, remark = _original_game(), "A solver knows the list of answers, and searches it."
+    if solver.name == "optimal":
+        remark += f" Here it gets {SECONDS_FOR_OPTIMAL:g} s, so its play may not be the very best."
     count = len(game.answers)
     if answer not in game.answers:
         game = game.with_answers((*game.answers, answer))

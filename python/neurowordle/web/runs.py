@@ -58,10 +58,10 @@ def training(catalogue: Catalogue, names: Sequence[str]) -> dict[str, Any]:
             try:
                 yield watched.run()
             except DAMAGE as error:
-                problems.append(f"{watched.name} can't be read: {error}")
+                problems.append(f"the run {watched.name} can't be read: {error}")
             if line := watched.reader.damaged_line:
                 problems.append(
-                    f"{watched.name}: line {line:,} of its metrics is damaged, and is left out"
+                    f"in {watched.name}, line {line:,} of its metrics is damaged, and is left out"
                 )
 
     for name in names:
@@ -76,7 +76,7 @@ def training(catalogue: Catalogue, names: Sequence[str]) -> dict[str, Any]:
         except DAMAGE as error:
             problems.append(str(error))
     is_one_run = len(names) == len(subjects) == 1 and subjects[0].run is not None
-    links = [] if is_one_run else [watched.name for watched in members]
+    links = [watched.name for watched in members if [watched.name] != list(names)]
     return training_of(subjects) | {"problems": problems, "links": links, "is_one_run": is_one_run}
 
 

@@ -18,18 +18,10 @@ from neurowordle.players.evaluation import evaluate_player
 from neurowordle.players.loading import load_player
 from neurowordle.reporting.history import HistoryReader, latest_history
 from neurowordle.reporting.portrait import SECONDS_FOR_OPTIMA, Portrait, portrait_of
-from neurowordle.reporting.run import (
-    ERROR_FILE,
-    SWEEP_FILE,
-    Case,
-    Run,
-    is_in_use,
-    read_cases,
-    read_run,
-)
+from neurowordle.reporting.run import Case, Run, is_in_use, read_cases, read_run
 from neurowordle.reporting.subjects import Performance
 from neurowordle.runs.evaluation import own_answers
-from neurowordle.runs.folder import RunFolder
+from neurowordle.runs.folder import ERROR_FILE, SWEEP_FILE, RunFolder
 from neurowordle.system.device import select_device
 from neurowordle.system.errors import InputError
 
@@ -106,7 +98,7 @@ class Watched:
         """Its best network so far, in the run's own game."""
         run, folder = self.glance(), self._folder
         if not folder.best.exists():
-            raise InputError(f"{self.name} has saved no network yet")
+            raise InputError(f"the run {self.name} has saved no network yet")
         model = Model.load(folder.best)
         # A file of guesses would lie outside the run, so the app doesn't open it.
         source = run.settings.get("guesses")
@@ -165,21 +157,21 @@ class Watched:
             if entry.is_symlink():
                 self._require_inside(Path(entry))
             if not stat.S_ISREG((status := entry.stat()).st_mode):
-                raise InputError(f"{self.name}/{entry.name} is not a plain file")
+                raise InputError(f"its {entry.name} is not a plain file")
             yield entry.name, (status.st_mtime_ns, status.st_size)
 
     def _require_inside(self, path: Path) -> None:
         if not any(map(Path(os.path.realpath(path)).is_relative_to, self._roots)):
-            raise InputError(f"{path.name} is a link that leads out of the folders being shown")
+            raise InputError(f"the link {path.name} leads out of the folders being shown")
 
 
 def _answers(folder: RunFolder) -> tuple[str, ...]:
     """Many runs share their answers, and a live run's never change, so each list is parsed once."""
-    text = folder.answers.read_bytes() if folder.answers.exists() else b""
+    text = folder.answers.read_bytes() if folder.answers.exists() else None
     if text not in _answers_by_text:
         _answers_by_text[text] = load_answers(own_answers(folder))
     return _answers_by_text[text]
 
 
-_answers_by_text: dict[bytes, tuple[str, ...]] = {}
+_answers_by_text: dict[bytes | None, tuple[str, ...]] = {}
 _bundled_guesses = lru_cache(load_guesses)

@@ -181,6 +181,41 @@ def test_a_forced_opener_is_called_so(page, random_model):
     assert "forced" not in text_of(page(random_model, answers=random_model.actions))
 
 
+def test_a_short_run_says_that_its_opener_was_forced(page, run_with):
+    text = text_of(page(run_with(reports(2), opener="salet")))
+    assert "The run's settings forced SALET" in text
+
+
+def test_a_runs_own_scores_are_not_credited_to_another_mask(page, run_with):
+    folder = run_with(reports(2, held_out_games=lambda _: 7, held_out_wins=lambda _: 2))
+    own, other = text_of(page(folder)), text_of(page(folder, mask="consistent"))
+    for claim in ("2 of 7 won", "it wins 2 of 7 (28.6%). Passing takes 90%."):
+        assert claim in own
+        assert claim not in other
+
+
+def test_each_stage_of_a_recipe_is_judged_on_its_own_answers(page, run_with, tmp_path):
+    (recipe := tmp_path / "grow.toml").write_text(
+        "[[stage]]\nsample = 5\ngenerations = 1\n[[stage]]\nsample = 30\ngenerations = 1\n"
+    )
+    nw.evolve(folder := tmp_path / "grown", nw.Settings(recipe=recipe, population=8), device="cpu")
+    first, second = (nw.evaluate(folder / "stages" / stage) for stage in "12")
+    shares = charts_of(page(folder))[WINS]["curves"][0]["y"]
+    assert shares == pytest.approx([first.wins / 5, second.wins / 30], abs=1e-6)
+
+    rows = reports(
+        40,
+        stage=lambda done: 1 + (done > 0.5),
+        mean_guesses=lambda done: 7 - 2 * done if done > 0.5 else 2,
+    )
+    assert "In stage 2, the best mean fell from 5.950 to 5.000" in text_of(page(run_with(rows)))
+
+
+def test_a_comparison_draws_a_metric_of_any_name(page, run_with):
+    folders = [run_with(reports(3, nowcast=float), name) for name in "ab"]
+    assert len(charts_of(page(*folders))["How does nowcast change?"]["curves"]) == 2
+
+
 def test_both_optima_are_named_when_the_network_has_fewer_words(page, real_run):
     words = real_run / "answers.txt"
     wide = nw.evaluate("optimal", answers=words).total_guesses

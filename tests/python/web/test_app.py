@@ -124,6 +124,13 @@ def test_a_recipe_is_one_run_until_its_last_stage_ends(app, root, tmp_path):
     assert charts_of(html)["Is it learning to win?"]["marks"] == [2]
 
 
+def test_an_emptied_list_of_answers_is_not_taken_for_a_missing_one(app, root, real_run):
+    (copy_of(real_run, root / "listless", reports(2)) / "answers.txt").unlink()
+    assert "of 2,315 won" in app.text("training", name="runs/listless")
+    (copy_of(real_run, root / "emptied", reports(2)) / "answers.txt").write_text("")
+    assert "The run runs/emptied can't be read" in app.text("training", name="runs/emptied")
+
+
 def test_watching_changes_no_file_of_a_run(app, root):
     def look(progress):
         if progress.generation:
