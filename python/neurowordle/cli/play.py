@@ -7,7 +7,7 @@ from neurowordle.cli import options, players
 from neurowordle.cli.output import print_conditions, print_json, print_share, stdout, tile_rows
 from neurowordle.game.share import share_text
 from neurowordle.game.spelling import capitals
-from neurowordle.players.evaluation import Game, play
+from neurowordle.players.evaluation import Game, play, split_answers
 from neurowordle.system.device import select_device
 from neurowordle.system.errors import InputError
 
@@ -39,7 +39,7 @@ def play_command(
     as_json: options.JsonOption = False,
 ) -> None:
     """Show a player's game, evolved's by default. With no ANSWER, play one and get a review."""
-    if share and (boards not in (None, 1) or "," in (answer or "")):
+    if share and (boards not in (None, 1) or len(split_answers(answer or "")) > 1):
         raise InputError("share text is for one board")
     if answer is None:
         # Imported here, so that other commands start without the assistant.

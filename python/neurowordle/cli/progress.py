@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 from neurowordle.cli.output import note, short_count, stderr
+from neurowordle.game.spelling import capitals
 from neurowordle.solvers import SearchProgress
 from neurowordle.system.formatting import percent
 
@@ -66,7 +67,7 @@ def shown_search() -> Iterator[Callable[[SearchProgress], None]]:
         seconds, done, count, opener, total = progress
         fraction = done / max(count, 1)
         if seconds >= QUICK_SEARCH_SECONDS and display.is_due(seconds, fraction):
-            best = f"  best {opener.upper()} {round(total, 1):,}" if opener and total else ""
+            best = f"  best {capitals(opener)} {round(total, 1):,}" if opener and total else ""
             display.show(fraction, f"{done:,} of {count:,} openers  {seconds:.0f} s{best}")
 
     with closing(_Display()) as display:

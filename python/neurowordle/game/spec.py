@@ -15,7 +15,7 @@ from neurowordle import _native
 from neurowordle._native import MAX_TURNS, MOST_LETTERS, MOST_TURNS, feedback
 from neurowordle.game.board import Board, is_won, opener_words
 from neurowordle.game.rules import is_legal_in_hard_mode, require_room_for_patterns
-from neurowordle.game.spelling import fold, is_word
+from neurowordle.game.spelling import capitals, fold, is_word
 from neurowordle.game.words import BUNDLED_LISTS, WordFile, WordSource, load_word_list, load_words
 from neurowordle.system.device import select_device
 from neurowordle.system.errors import InputError, require_choice
@@ -177,7 +177,7 @@ class GameSpec:
             if not is_legal_in_hard_mode(word, [row]):
                 raise InputError(f"{word!r} breaks hard mode: {_broken_hard_rule(word, *row)}")
             if self.mask == "consistent" and feedback(row[0], word) != row[1]:
-                raise InputError(f"{word!r} doesn't fit the tiles of {row[0].upper()}")
+                raise InputError(f"{word!r} doesn't fit the tiles of {capitals(row[0])}")
         return word
 
     def next_guess(self, guess: str, board: Board) -> str:
@@ -186,7 +186,8 @@ class GameSpec:
         if is_won(board):
             raise InputError(f"the game was won in row {len(board)}")
         if self.is_over(board):
-            raise InputError(f"a game has only {in_words(self.turns)} rows")
+            rows = "one row" if self.turns == 1 else f"{in_words(self.turns)} rows"
+            raise InputError(f"a game has only {rows}")
         return self.legal_guess(word, board)
 
     def __repr__(self) -> str:
@@ -231,10 +232,11 @@ def _excluded(answers: WordSource) -> tuple[str, ...]:
 
 
 def _broken_hard_rule(word: str, guess: str, tiles: str) -> str:
+    earlier = capitals(guess)
     for at, letter in enumerate(guess):
         if tiles[at] == "g" and word[at] != letter:
-            return f"letter {at + 1} must be {letter.upper()}, which was green in {guess.upper()}"
+            return f"letter {at + 1} must be {earlier[at]}, which was green in {earlier}"
     shown = Counter(letter for letter, tile in zip(guess, tiles, strict=True) if tile != "b")
     letter = next(iter(shown - Counter(word)))
     times = f" {shown[letter]} times" if shown[letter] > 1 else ""
-    return f"it must contain {letter.upper()}{times}, as {guess.upper()} showed"
+    return f"it must contain {capitals(letter)}{times}, as {earlier} showed"

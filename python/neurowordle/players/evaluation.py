@@ -205,15 +205,22 @@ def play(
 
     Several answers, as `"cigar,rebut"`, are played on as many boards.
     """
-    hidden = answer.replace(",", " ").split() or [answer]
+    hidden = split_answers(answer)
     if boards not in (None, len(hidden)):
         raise InputError(f"give one answer for each of the {boards} boards, split by commas")
     game = load_game(player, answers, guesses, hard=hard, turns=turns, boards=len(hidden))
     loaded, answer = load_player(player, game, mask, device), ",".join(map(game.word, hidden))
     opener = _legal_opener(opener, loaded, (answer,))
     if game.boards > 1:
+        for word in answer.split(","):
+            game.require_answer(word)
         return Game(answer, loaded.play_boards([answer], opener)[answer], loaded.conditions)
     return Game(answer, loaded.play(answer, opener), loaded.conditions)
+
+
+def split_answers(text: str) -> list[str]:
+    """One for each board. Commas or spaces split them."""
+    return text.replace(",", " ").split() or [text]
 
 
 def _legal_opener(opener: str | None, player: Player, answers: tuple[str, ...]) -> str | None:

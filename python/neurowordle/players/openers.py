@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from neurowordle.game.spec import GameSpec, Mask
 from neurowordle.game.words import WordSource
-from neurowordle.players.solver import Solver, SolverName, heuristic_of
+from neurowordle.players.solver import Solver, SolverName, cache_mb_of, heuristic_of
 from neurowordle.solvers import opener_totals
 from neurowordle.solvers.puzzle import puzzle_of
-from neurowordle.solvers.search import DEFAULT_CACHE_MB
 from neurowordle.system.arguments import checked
 from neurowordle.system.device import Device, DeviceChoice
 from neurowordle.system.errors import InputError
@@ -62,7 +61,7 @@ def rank_openers(
         puzzle,
         count,
         seconds=solver.seconds,
-        cache_mb=DEFAULT_CACHE_MB if solver.cache_mb is None else solver.cache_mb,
+        cache_mb=cache_mb_of(solver),
         progress_file=progress_file,
         ray=ray,
         workers=workers,

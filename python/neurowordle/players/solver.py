@@ -16,6 +16,7 @@ from neurowordle.game.board import (
     opener_words,
 )
 from neurowordle.game.conditions import conditions_of
+from neurowordle.game.spelling import capitals
 from neurowordle.players.base import NoMoveError, Played, Player
 from neurowordle.players.forced import opening_of
 from neurowordle.solvers import HeuristicName, Points, Puzzle, SearchProgress, Solution, Ties
@@ -39,6 +40,7 @@ SOLVERS: tuple[SolverName, ...] = (*solvers.HEURISTICS, "optimal")
 FEW_ANSWERS = 300
 SECONDS_FOR_EVERY_OPENER = 5.0
 MANY_ANSWERS = 10_000  # with no time limit, the search of so many gets a warning
+SLOW_SEARCH_SECONDS = 5.0  # so does that of every opener, if the first ten took this long to fail
 
 _SOLVERS_BY_SETTING = {
     "ties": solvers.HEURISTICS,
@@ -82,12 +84,16 @@ def heuristic_of(solver: Solver, puzzle: Puzzle) -> solvers.Heuristic:
     return solvers.Heuristic(solver.name, puzzle, ties=ties, points=points)
 
 
+def cache_mb_of(solver: Solver) -> int:
+    return DEFAULT_CACHE_MB if solver.cache_mb is None else solver.cache_mb
+
+
 def search_of(solver: Solver, puzzle: Puzzle) -> partial[Solution]:
     return partial(
         solvers.optimal,
         puzzle,
         seconds=solver.seconds,
-        cache_mb=DEFAULT_CACHE_MB if solver.cache_mb is None else solver.cache_mb,
+        cache_mb=cache_mb_of(solver),
         on_progress=solver.on_progress,
     )
 
@@ -105,10 +111,15 @@ class HeuristicPlayer(Player):
         return self.heuristic.choose(board)
 
     def rank(self, board: Board, remaining: Sequence[str], top: int) -> Mapping[str, float]:
-        if len(remaining) > 2 and len(board) < self.game.turns - 1:
+        weights = [self.game.weight_of[word] for word in remaining]
+        has_favourite = 2 * max(weights) >= sum(weights)
+        if not has_favourite and len(board) < self.game.turns - 1:
             return {word: score for word, score, _ in self.heuristic.rank(board, top)}
-        # With two words or one turn left, only a candidate is worth playing.
+        # With one turn left, or a word that has half the weight, only a candidate is played.
         ranking = [guess for guess in self.heuristic.rank(board) if guess.is_candidate]
+        if has_favourite and self.game.weights:
+            played = self.choose(board, remaining)
+            ranking.sort(key=lambda guess: guess.word != played)
         return {word: score for word, score, _ in ranking[:top]}
 
     def play_all(self, opener: str | None) -> Played:
@@ -172,12 +183,12 @@ class OptimalPlayer(Player):
         else:
             solution = self._search_default_openers(search)
         if not solution.games:
-            tried = first_few([result.word.upper() for result in solution.openers])
+            tried = first_few([capitals(result.word) for result in solution.openers])
             start = (
                 f"on {describe_board(board)}" if solution.exhaustive else f"that opens with {tried}"
             )
-            turns = in_words(self.game.turns)
-            raise NoMoveError(f"no strategy {start} wins every game within {turns} guesses")
+            limit = "one guess" if self.game.turns == 1 else f"{in_words(self.game.turns)} guesses"
+            raise NoMoveError(f"no strategy {start} wins every game within {limit}")
         return solution
 
     def _solve_after_several(self, opener: str) -> Solution:
@@ -191,7 +202,7 @@ class OptimalPlayer(Player):
             part = search(board, openers=opening.last_guess, seconds=left, on_progress=None)
             if not part.games:
                 raise NoMoveError(
-                    f"no strategy that opens with {opener.upper()} wins every game on "
+                    f"no strategy that opens with {capitals(opener)} wins every game on "
                     f"{describe_board(board)}"
                 )
             endings[board], proven = part.games, proven and part.proven
@@ -209,8 +220,15 @@ class OptimalPlayer(Player):
         narrow = search(openers=DEFAULT_OPENERS)
         if narrow.exhaustive or not narrow.proven:
             return narrow
-        left = max((self.solver.seconds or math.inf) - (time.monotonic() - started), 1e-3)
+        spent = time.monotonic() - started
+        left = max((self.solver.seconds or math.inf) - spent, 1e-3)
         if not narrow.games:
+            if self.solver.seconds is None and spent >= SLOW_SEARCH_SECONDS:
+                warn(
+                    f"none of the {DEFAULT_OPENERS} most promising openers wins every game, so all "
+                    f"{len(self.game.guesses):,} are searched, which may take hours; --seconds "
+                    "limits it, and more --turns may allow a win"
+                )
             return search(openers=None, seconds=self.solver.seconds and left)
         if len(self.game.answers) > FEW_ANSWERS:
             return narrow

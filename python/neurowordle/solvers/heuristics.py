@@ -99,8 +99,9 @@ class Heuristic:
     ) -> list[tuple[str, ...]]:
         """The guesses of each game, given its answers: one for each of the puzzle's boards."""
         boards, listed = self.puzzle.game.boards, list(map(folded_words, games))
-        if wrong := next((answers for answers in listed if len(answers) != boards), None):
-            raise InputError(f"the game has {boards} boards, not {len(wrong)}: {','.join(wrong)}")
+        for answers in listed:
+            if len(answers) != boards:
+                raise InputError(f"the game has {boards} boards, not {len(answers)}: {answers}")
         lexicon, threads = self.puzzle.lexicon, self.puzzle.threads
         return self._native.play_boards(lexicon, listed, folded_words(openers), threads)
 

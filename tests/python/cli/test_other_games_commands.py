@@ -96,3 +96,8 @@ def test_a_person_plays_another_game(cli, files, monkeypatch, boards):
     hidden = game["answer"].split(",")
     assert (game["won"], len(hidden)) == (True, boards)
     assert game["guesses"] == SPANISH[: max(map(SPANISH.index, hidden)) + 1]
+
+
+def test_share_text_is_refused_when_spaces_split_the_answers(cli):
+    refused = cli("play", "cigar rebut", "--player", "buckets", "--share")
+    assert "for one board" in refused.refusal()

@@ -151,6 +151,8 @@ def test_a_likely_answer_is_tried_first(player):
     weights = {"blank": 1, "flank": 2, "plank": 1, "prank": 16}
     result = nw.evaluate(player, answers=weights, guesses=["pfblk"])
     assert result.opener == "prank"
+    advice = nw.suggest(player=player, answers=weights, guesses=["pfblk"])
+    assert advice.suggestions[0].word == "prank"
     lengths = {answer: len(guesses) for answer, guesses in result.strategy.items()}
     expected = sum(weights[answer] * lengths[answer] for answer in weights) / 20
     assert result.as_json()["expected_guesses"] == pytest.approx(expected)
@@ -175,6 +177,23 @@ def test_a_lost_game_counts_one_more_than_the_turns():
     )
     with pytest.raises(nw.InputError, match=r"no strategy .* within seven guesses"):
         nw.evaluate("optimal", answers=words, guesses="answers", turns=7)
+
+
+def test_a_refusal_spells_the_opener_as_the_list_does():
+    with pytest.raises(nw.InputError, match=r"opens with GRÖßE wins every game within one guess$"):
+        nw.evaluate("optimal", answers=["größe", "grüße"], opener="größe", turns=1)
+
+
+def test_a_slow_failure_of_the_first_openers_warns_before_all_are_searched(monkeypatch, answers):
+    monkeypatch.setattr("neurowordle.players.solver.SLOW_SEARCH_SECONDS", 0)
+    with pytest.warns(nw.InputWarning, match="so all 232 are"), pytest.raises(nw.InputError):
+        nw.evaluate("optimal", answers=answers[::10], guesses="answers", turns=2)
+
+
+def test_a_game_with_no_answers_is_refused():
+    heuristic = Heuristic("buckets", Puzzle(["cigar", "rebut"], "answers", boards=2))
+    with pytest.raises(nw.InputError, match="2 boards, not 0"):
+        heuristic.play_boards([["cigar", "rebut"], []])
 
 
 def test_a_search_that_is_cut_short_gives_its_tree_and_a_true_bound():
