@@ -277,8 +277,11 @@ def _limit(turns: int, name: str) -> int:
 
 
 def _halves(values: ArrayLike) -> Halves:
-    with np.errstate(over="ignore"):  # what overflows is marked as not finite
-        return np.ascontiguousarray(values, np.float16)
+    try:
+        with np.errstate(over="ignore"):  # what overflows is marked as not finite
+            return np.ascontiguousarray(values, np.float16)
+    except ValueError as error:
+        raise InputError(f"weights must be an array of numbers: {error}") from None
 
 
 def _integers(values: ArrayLike, name: str) -> NDArray[np.int64]:

@@ -158,3 +158,8 @@ def test_native_work_releases_the_gil(device, evolved, work):
 def test_bad_arguments_are_refused(random_model, call, cause):
     with pytest.raises(nw.InputError, match=cause):
         call(family(random_model, 3, "cpu"))
+
+
+def test_weights_that_are_not_numbers_are_refused():
+    with pytest.raises(nw.InputError, match="must be an array of numbers"):
+        nw.Population(1, ["crane"], ["crane"], shared_tail=["x"], device="cpu")

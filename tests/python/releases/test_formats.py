@@ -70,3 +70,15 @@ def test_a_newer_setting_is_off_in_an_older_run(run):
 @pytest.mark.slow
 def test_a_run_has_its_report(run):
     assert "sparse, then ga" in nw.report([run], run / "page.html").read_text()
+
+
+def test_a_sweep_of_a_recipe_goes_on_from_its_second_stage(tmp_path, monkeypatch):
+    """It was stopped at generation 6 of 8, in a stage of MAP-Elites that has parents."""
+    with ZipFile(Path(__file__).with_name("format-1-sweep.zip")) as archive:
+        archive.extractall(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    seen, device = [], nw.Device("cpu", "portable")
+    (row,) = nw.sweep("sweep.toml", "out", device=device, on_progress=lambda _, at: seen.append(at))
+    assert [progress.generation for progress in seen] == [6, 7, 8]
+    assert (row.wins.mean, seen[-1].metrics["cells"]) == (9, 8)
+    assert seen[-1].metrics["fitness"] == pytest.approx(7.7417, abs=1e-3)
