@@ -1,7 +1,7 @@
 """Plays Doddle and our solvers on Doddle's own lists and the same seeded games, on one thread.
 
-pip install --target /tmp/doddle doddle==1.6.0
-PYTHONPATH=/tmp/doddle python benchmarks/against_doddle.py [--scale X] [--case LENGTH,BOARDS]
+pip install --target ../doddle doddle==1.6.0
+PYTHONPATH=../doddle python benchmarks/against_doddle.py [--scale X] [--case LENGTH,BOARDS]
 
 Both get 20 turns more than boards, as Doddle takes, so no game is lost. Times are CPU seconds, from
 reading the lists to the last game. Doddle's leave out its import, which compiles its scoring, and
