@@ -17,6 +17,7 @@ ORDER = [
     "stages",
     "game",
     "rules",
+    "notebook",
     "network",
     "solvers",
     "players",

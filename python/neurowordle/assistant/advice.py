@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, TypedDict, Unpack, overload
 
+from neurowordle.assistant import wording
 from neurowordle.assistant.appraisal import Appraiser, Suggestion, require_top
 from neurowordle.assistant.boards import BoardsAdvice, advise_on_boards
 from neurowordle.assistant.prior import Likely, Outlook, Prior, load_prior
@@ -14,6 +15,7 @@ from neurowordle.game.prior import TODAY
 from neurowordle.game.spec import Mask
 from neurowordle.game.words import WordSource
 from neurowordle.network.model import Model
+from neurowordle.notebook import draw
 from neurowordle.players.base import NoMoveError, Player
 from neurowordle.players.loading import PlayerSource, load_player, resolve
 from neurowordle.players.solver import OptimalPlayer, Solver
@@ -67,6 +69,11 @@ class Advice:
         figures["likely"] = [{"word": word, "chance": chance} for word, chance in self.likely]
         figures["slips"] = [slip._asdict() for slip in self.slips]
         return figures | self.conditions.as_json()
+
+    def _repr_html_(self) -> str:
+        warnings = wording.widening(self) + wording.likely_slip(self)
+        wins = [wording.win_chance(guess, self) for guess in self.suggestions]
+        return draw("advice", self, warnings, wins, wording.advice_notes(self))
 
 
 class _Options(TypedDict, total=False):

@@ -13,6 +13,7 @@ from neurowordle.game.conditions import Conditions
 from neurowordle.game.notation import BoardSource
 from neurowordle.game.prior import TODAY
 from neurowordle.game.spec import GameSpec, Mask
+from neurowordle.notebook import draw
 from neurowordle.players.loading import PlayerSource, load_player
 from neurowordle.players.solver import HeuristicPlayer
 from neurowordle.system.device import Device, DeviceChoice
@@ -73,6 +74,9 @@ class BoardsAdvice:
         ]
         figures["suggestions"] = [asdict(guess) for guess in self.suggestions]
         return figures | self.conditions.as_json()
+
+    def _repr_html_(self) -> str:
+        return draw("boards_advice", self)
 
 
 def advise_on_boards(

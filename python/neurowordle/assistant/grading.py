@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from neurowordle._native import feedback
+from neurowordle.assistant import wording
 from neurowordle.assistant.appraisal import Appraiser, Suggestion
 from neurowordle.assistant.prior import Likely, Outlook, Prior, load_prior
 from neurowordle.game.board import Board, buckets_of, is_all_green, is_won
@@ -19,6 +20,7 @@ from neurowordle.game.share import share_text
 from neurowordle.game.spec import GameSpec, Mask
 from neurowordle.game.spelling import capitals
 from neurowordle.game.words import WordSource
+from neurowordle.notebook import draw
 from neurowordle.solvers.puzzle import puzzle_of
 from neurowordle.system.arguments import checked
 from neurowordle.system.device import Device, DeviceChoice
@@ -111,6 +113,10 @@ class Review:
             "turns": turns,
             "share": self.share(),
         }
+
+    def _repr_html_(self) -> str:
+        summary = wording.outcome(self), wording.skill_and_luck(self)
+        return draw("review", self, *summary, wording.review_notes(self))
 
 
 @checked

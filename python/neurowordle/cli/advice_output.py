@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from rich.console import Console
 from rich.text import Text
 
+from neurowordle.assistant import wording
 from neurowordle.assistant.advice import Advice
-from neurowordle.assistant.appraisal import Suggestion
 from neurowordle.assistant.boards import BoardsAdvice
 from neurowordle.assistant.grading import LIKELIEST_KEPT, Review, ReviewedTurn
 from neurowordle.assistant.prior import Likely
@@ -18,7 +18,6 @@ from neurowordle.cli.output import (
     tile_row,
     tile_rows,
 )
-from neurowordle.game.prior import TODAY
 from neurowordle.game.spelling import capitals
 from neurowordle.system.formatting import counted, percent
 
@@ -36,14 +35,14 @@ def print_advice(advice: Advice, as_json: bool) -> None:
     if advice.won:
         stdout.print(f"Won in {len(advice.board)}.", style="bold")
         return
-    if advice.widened and advice.answers != TODAY:
-        stdout.print("No listed answer fits, so the search is widened to all legal words.")
+    for sentence in wording.widening(advice):
+        stdout.print(sentence)
     words = counted(len(advice.likely), "listed word" if advice.unlisted else "word")
     stdout.print(f"{words} and {counted(advice.turns_left, 'turn')} left", style="bold")
     if advice.board or len(advice.likely) <= MOST_FIT_FOR_NAMING:
         print_likely(advice, stdout, WORDS_SHOWN)
-    for slip in advice.slips[:1]:
-        stdout.print(f"Only rare words fit, so check the tiles. {slip}.", style="yellow")
+    for sentence in wording.likely_slip(advice):
+        stdout.print(sentence, style="yellow")
     if advice.suggestions:
         _print_suggestions(advice)
     if advice.stopped:
@@ -113,28 +112,10 @@ def _print_suggestions(advice: Advice) -> None:
     for guess in advice.suggestions:
         expected = f"{'' if guess.exact else '~'}{guess.expected_guesses:.3f}"
         score = "" if guess.score is None else f" {round(guess.score, 3):>10,}"
-        figures = f"{capitals(guess.word):{width}}  {expected:>8}  {_wins(guess, advice):>9}{score}"
+        wins = wording.win_chance(guess, advice)
+        figures = f"{capitals(guess.word):{width}}  {expected:>8}  {wins:>9}{score}"
         stdout.print(printable(f"{figures}  {guess.reason}"), style="bold" * (guess is first))
-    notes = ["Expected: guesses from here on, this one included. Wins: before the turns run out."]
-    if not all(guess.exact for guess in advice.suggestions):
-        notes.append("~ is an estimate: the best play may do a little better.")
-    if advice.proven:
-        notes.append(f"Proven for {_named(advice.answers)}: no guess beats {capitals(first.word)}.")
-    elif advice.conditions.player == "optimal":
-        notes.append(f"Not proven: these are the best guesses found for {_named(advice.answers)}.")
-    stdout.print("\n" + "\n".join(map(printable, notes)), style="dim")
-
-
-def _wins(guess: Suggestion, advice: Advice) -> str:
-    if guess.win_chance == 1:
-        return "if listed" if advice.unlisted else "always"
-    return f"{'' if guess.exact else '~'}{percent(guess.win_chance)}"
-
-
-def _named(answers: str) -> str:
-    if answers == TODAY:
-        return "the prior today, over every legal word"
-    return answers if answers.startswith("the ") else f"the list {answers}"
+    stdout.print("\n" + "\n".join(map(printable, wording.advice_notes(advice))), style="dim")
 
 
 def print_review(review: Review) -> None:
@@ -158,19 +139,9 @@ def print_review(review: Review) -> None:
         stdout.print(printable(f"{number}. {turn.verdict}"))
         if turn.guess != review.answer and turn.fit_after <= MOST_FIT_FOR_NAMING:
             stdout.print(f"   Left: {_words_left(turn)}")
-    stdout.print(f"\n{_outcome(review)}", style="bold")
-    par = f"{'' if review.turns[0].exact else '~'}{review.par:.2f}"
-    stdout.print(
-        f"The best play expects {par} guesses. You gave away {review.skill:.2f}, "
-        f"and luck {'saved' if review.luck >= 0 else 'cost'} {abs(review.luck):.2f}."
-    )
-    estimates = "" if all(turn.exact for turn in review.turns) else " ~ is an estimate."
-    notes = (
-        "Skill: expected guesses given away. Luck: those that the tiles saved.",
-        f"Luckier: the chance of tiles that would have left more to find.{estimates}",
-        f"Each move is graded on what could be known then, for {_named(review.answers)}.",
-    )
-    stdout.print("\n".join(map(printable, notes)), style="dim")
+    stdout.print(f"\n{wording.outcome(review)}", style="bold")
+    stdout.print(wording.skill_and_luck(review))
+    stdout.print("\n".join(map(printable, wording.review_notes(review))), style="dim")
 
 
 def _words_left(turn: ReviewedTurn) -> str:
@@ -179,10 +150,3 @@ def _words_left(turn: ReviewedTurn) -> str:
     # Fewer are kept than there is room for only if a fixed list rules out the others.
     rest = "not listed" if len(turn.likeliest) < LIKELIEST_KEPT else "more"
     return ", ".join(_with_chances(turn.likeliest, are_equal)) + f" and {more} {rest}" * (more > 0)
-
-
-def _outcome(review: Review) -> str:
-    if review.won:
-        return f"Won in {len(review.turns)}."
-    ending = "Lost" if len(review.turns) == review.turns_allowed else "Not finished"
-    return f"{ending}. The answer was {capitals(review.answer)}."

@@ -1,7 +1,6 @@
 """Printing. Text from users and their files is never read as markup or as terminal codes."""
 
 import json
-import math
 from collections.abc import Sequence
 
 from rich.console import Console
@@ -12,10 +11,9 @@ from neurowordle.game.boards import SOLVED
 from neurowordle.game.conditions import Conditions
 from neurowordle.game.spelling import capitals
 from neurowordle.players.evaluation import Evaluation
-from neurowordle.solvers import Solution
+from neurowordle.players.wording import listing, proof
 
 BAR_WIDTH = 40
-LONGEST_LISTING = 100
 USUAL_COLOURS = {
     "g": "bold white on #538d4e",
     "y": "bold black on #c9b458",
@@ -85,7 +83,7 @@ def print_evaluation(evaluation: Evaluation, as_json: bool) -> None:
     if evaluation.forced:
         stdout.print(str(evaluation.forced))
     if evaluation.solution:
-        stdout.print(_verdict(evaluation.solution, evaluation))
+        stdout.print(proof(evaluation.solution, evaluation))
     block = "#" if stdout.options.ascii_only else "█"
     for label, count in zip(
         [*range(1, len(evaluation.histogram)), "lost"], evaluation.histogram, strict=True
@@ -97,33 +95,7 @@ def print_evaluation(evaluation: Evaluation, as_json: bool) -> None:
     for game in evaluation.worst:
         stdout.print(f"  {capitals(game.answer)}  {game}")
     if lost := evaluation.lost:
-        stdout.print(f"Lost: {_listing([capitals(word).replace(',', '+') for word in lost])}")
-
-
-def _verdict(solution: Solution, evaluation: Evaluation) -> str:
-    if solution.exhaustive:
-        return "Proven optimal, over every opener."
-    covered = _listing([capitals(result.word) for result in solution.openers])
-    if solution.proven:
-        return f"Proven optimal among strategies that open with {covered}."
-    if solution.lower_bound is None:
-        bound = "No strategy from the openers tried wins every game."
-    elif evaluation.weights:
-        least = math.floor(1e4 * solution.lower_bound / evaluation.games) / 1e4
-        bound = f"To win every game from the openers tried takes at least {least} expected guesses."
-    else:
-        least = solution.lower_bound
-        bound = f"To win every game from the openers tried takes at least {least:,} guesses."
-    return (
-        f"Unproven: the best found in time. {bound} "
-        f"Openers searched to the end: {covered or 'none'}."
-    )
-
-
-def _listing(words: list[str]) -> str:
-    more = len(words) - LONGEST_LISTING
-    rest = f" and {more:,} more (--json has all)" if more > 0 else ""
-    return ", ".join(words[:LONGEST_LISTING]) + rest
+        stdout.print(f"Lost: {listing([capitals(word).replace(',', '+') for word in lost])}")
 
 
 def short_count(count: float) -> str:

@@ -7,6 +7,7 @@ from neurowordle.game.board import is_won
 from neurowordle.game.conditions import Conditions
 from neurowordle.game.spec import GameSpec, Mask
 from neurowordle.game.words import WordSource
+from neurowordle.notebook import draw
 from neurowordle.players.base import NoMoveError, checked_guess
 from neurowordle.players.loading import PlayerSource, load_player
 from neurowordle.solvers import adversary_reply
@@ -75,6 +76,9 @@ class Absurdle:
         conditions = self.conditions.as_json() if self.conditions else {}
         proof = {} if self.proven is None else {"proven": self.proven}
         return game | {"won": self.won, "stopped": self.stopped} | proof | conditions
+
+    def _repr_html_(self) -> str:
+        return draw("absurdle", self)
 
     def _add(self, guess: str) -> str:
         tiles, self.candidates = adversary_reply(guess, self.candidates)

@@ -17,6 +17,7 @@ from neurowordle.game.conditions import Conditions
 from neurowordle.game.spec import Mask
 from neurowordle.game.spelling import capitals
 from neurowordle.game.words import WordSource
+from neurowordle.notebook import draw
 from neurowordle.players.base import Player
 from neurowordle.players.boards import DEFAULT_GAMES, draw_games
 from neurowordle.players.forced import mask_fault
@@ -24,6 +25,7 @@ from neurowordle.players.forced_openers import Forced
 from neurowordle.players.loading import PlayerSource, load_game, load_player
 from neurowordle.players.network_player import NetworkPlayer
 from neurowordle.players.strategy import save_strategy
+from neurowordle.players.wording import proof
 from neurowordle.solvers import Solution
 from neurowordle.system.arguments import checked
 from neurowordle.system.device import Device, DeviceChoice
@@ -59,6 +61,9 @@ class Game:
 
     def __str__(self) -> str:
         return format_boards(self.boards) if "," in self.answer else format_board(self.boards[0])
+
+    def _repr_html_(self) -> str:
+        return draw("game", self)
 
 
 @checked
@@ -160,6 +165,9 @@ class Evaluation:
             f"{self.total_guesses:,} guesses, mean {self.mean_guesses:.4f}{error}, "
             f"{expected}opener {capitals(self.opener)}"
         )
+
+    def _repr_html_(self) -> str:
+        return draw("evaluation", self, self.solution and proof(self.solution, self))
 
     @property
     def _turns(self) -> int:

@@ -9,6 +9,7 @@ from time import perf_counter
 from typing import Any, Protocol
 
 from neurowordle.network.model import Model
+from neurowordle.notebook import draw
 from neurowordle.players.evaluation import Evaluation
 from neurowordle.runs.checkpoint import Checkpoint
 from neurowordle.runs.folder import RunFolder
@@ -39,6 +40,9 @@ class Progress:
     @property
     def games_per_second(self) -> float:
         return self.games / self.seconds if self.seconds else 0.0
+
+    def _repr_html_(self) -> str:
+        return draw("progress", self)
 
 
 Observer = Callable[[Progress], object]
