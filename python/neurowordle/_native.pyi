@@ -41,7 +41,9 @@ class WordleGrid:
     def is_over(self) -> bool: ...
 
 NETWORK_SIZE: int
+"""How many weights the five layers have together."""
 TAIL_SIZE: int
+"""How many learned values each action has."""
 LAYERS: tuple[tuple[str, int, int, int], ...]
 
 def turn_features(guess: str, tiles: str) -> _Floats: ...

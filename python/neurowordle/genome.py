@@ -28,6 +28,8 @@ Halves = NDArray[np.float16]
 
 
 class Layer(NamedTuple):
+    """One dense layer's size, and the index in a genome at which it starts."""
+
     name: str
     inputs: int
     outputs: int
@@ -35,12 +37,14 @@ class Layer(NamedTuple):
 
 
 LAYERS = tuple(Layer(*layer) for layer in _native.LAYERS)
+"""The five dense layers, in the order of a genome."""
 TAIL_TENSOR = "embedding.tail"
 
-# The spread that each layer starts with, and the unit of its mutations: sqrt(2 / fan-in), where
-# the fan-in counts the inputs that are typically not zero.
 LAYER_SCALES = tuple((2 / fan_in) ** 0.5 for fan_in in (10, 128, 128, 256, 128))
+"""The spread that each layer starts with, and the unit of its mutations: sqrt(2 / fan-in), where
+the fan-in counts the inputs that are typically not zero."""
 TAIL_SCALE = 0.5
+"""The same for the tail."""
 SEGMENT_SCALES = np.array([*LAYER_SCALES, TAIL_SCALE])
 SEGMENT_STARTS = (*(layer.offset for layer in LAYERS), NETWORK_SIZE)
 """Where each layer begins, and then the tail."""
@@ -48,6 +52,7 @@ SEGMENT_STARTS = (*(layer.offset for layer in LAYERS), NETWORK_SIZE)
 
 @checked
 def genome_size(action_count: int) -> int:
+    """How many weights a network with so many actions has, its tail included."""
     return NETWORK_SIZE + action_count * TAIL_SIZE
 
 

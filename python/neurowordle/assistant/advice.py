@@ -28,6 +28,8 @@ ODDS_AGAINST_SLIP = 200  # of one given tile being mistyped
 
 @dataclass(frozen=True)
 class Advice:
+    """What `suggest` returns for one board: the words that are left, and the best guesses."""
+
     board: Board
     candidates: tuple[str, ...] = field(repr=False)
     """The listed answers that fit. Under `today` the list is the original one."""

@@ -51,6 +51,8 @@ class BoardsSuggestion:
 
 @dataclass(frozen=True)
 class BoardsAdvice:
+    """What `suggest` returns for several boards."""
+
     per_board: tuple[BoardState, ...]
     turns_left: int
     answers: str

@@ -35,6 +35,8 @@ NOTABLE_CHANCE = 0.05
 
 @dataclass(frozen=True)
 class ReviewedTurn:
+    """One move of a `Review`, with its grade."""
+
     guess: str
     tiles: str
     before: int

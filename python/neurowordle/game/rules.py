@@ -42,6 +42,7 @@ def hard_mode_guesses(board: Board, words: Iterable[str]) -> tuple[str, ...]:
 
 @checked
 def is_legal_in_hard_mode(guess: str, board: Board) -> bool:
+    """Whether the guess keeps every green in place and uses every letter that was shown."""
     return bool(hard_mode_guesses(board, [guess]))
 
 

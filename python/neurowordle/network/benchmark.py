@@ -30,6 +30,8 @@ FEWEST_TIMINGS = 3
 
 @dataclass(frozen=True)
 class Benchmark:
+    """What `bench` measured."""
+
     games_per_second: float
     device: str
     """`cpu` or `cuda`."""

@@ -26,6 +26,8 @@ _NETWORK_SUFFIXES = {".bin": "winner", ".safetensors": "model"}
 
 @dataclass(frozen=True)
 class Conversion:
+    """What `convert` read and wrote."""
+
     source_format: str
     """`lines`, `selby`, `olson`, `model` or `winner`."""
     format: str

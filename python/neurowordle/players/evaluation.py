@@ -38,6 +38,8 @@ NO_STRATEGY_FILE = "a strategy file is for one board"
 
 @dataclass(frozen=True)
 class Game:
+    """One finished game, as `play` returns it."""
+
     answer: str
     """With several boards, their answers, split by commas."""
     guesses: tuple[str, ...]
@@ -99,6 +101,7 @@ class Evaluation:
 
     @property
     def total_guesses(self) -> int:
+        """Summed over all the games, lost ones included."""
         return sum(length * count for length, count in enumerate(self.histogram, start=1))
 
     @property
@@ -126,6 +129,7 @@ class Evaluation:
 
     @property
     def lost(self) -> tuple[str, ...]:
+        """The answers of the games that were lost."""
         return tuple(answer for answer in self.strategy if self._length(answer) > self._turns)
 
     @property

@@ -17,6 +17,8 @@ SPARE_OPENERS = 40
 
 
 class Opener(NamedTuple):
+    """A first guess, as `rank_openers` ranks it."""
+
     word: str
     score: float | None
     """The heuristic's score. For `optimal` the proven total, or with weights the expected guesses,

@@ -34,6 +34,7 @@ class Progress:
     best: Evaluation
     """On the answers that it trains on."""
     held_out: Evaluation | None = None
+    """The same network on the held-out answers, if the run has any."""
     metrics: Mapping[str, Any] | None = None
     """After a generation that ended in a check: its line of `metrics.jsonl`."""
 

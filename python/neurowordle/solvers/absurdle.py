@@ -12,11 +12,15 @@ from neurowordle.system.arguments import checked
 
 
 class Reply(NamedTuple):
+    """The tiles that Absurdle's adversary shows, and the answers that still fit them."""
+
     tiles: str
     remaining: tuple[str, ...]
 
 
 class AbsurdleWin(NamedTuple):
+    """The guesses that beat Absurdle's adversary."""
+
     guesses: tuple[str, ...]
     proven: bool
     """Whether the search proved that no win is shorter."""

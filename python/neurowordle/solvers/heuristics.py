@@ -11,10 +11,14 @@ from neurowordle.system.arguments import checked
 from neurowordle.system.errors import InputError, require_choice
 
 HeuristicName = Literal["minimax", "letters", "weighted", "buckets", "entropy"]
+"""A heuristic's name."""
 Ties = Literal["candidate", "listed"]
+"""A rule for choosing among guesses with equal scores."""
 
 HEURISTICS: tuple[HeuristicName, ...] = get_args(HeuristicName)
+"""Every `HeuristicName`."""
 TIE_RULES: tuple[Ties, ...] = get_args(Ties)
+"""Every value of `Ties`."""
 MOST_POINTS = 1_000_000
 
 
@@ -30,6 +34,8 @@ DEFAULT_POINTS = Points()
 
 
 class RankedGuess(NamedTuple):
+    """A guess with a heuristic's score for it."""
+
     word: str
     score: float
     """Bits for `entropy`. For the others a whole number, without weights and on one board."""

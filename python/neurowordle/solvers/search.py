@@ -26,6 +26,8 @@ MOST_CACHE_MB = 1_000_000
 
 
 class OpenerResult(NamedTuple):
+    """What the exact search found for one first guess."""
+
     word: str
     total: float | None
     """None if no strategy wins every game after this opener. It is a whole number, unless the
@@ -35,6 +37,8 @@ class OpenerResult(NamedTuple):
 
 
 class SearchProgress(NamedTuple):
+    """Where the exact search stands. Its `on_progress` gets one."""
+
     seconds: float
     openers_done: int
     openers: int
@@ -44,6 +48,8 @@ class SearchProgress(NamedTuple):
 
 @dataclass(frozen=True)
 class Solution:
+    """What `optimal` found, and how much of it is proven."""
+
     games: GamesByAnswer
     """The best strategy found. It is empty if it is proven that none wins every game. Only an
     unproven one can lose games."""

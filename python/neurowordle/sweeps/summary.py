@@ -40,6 +40,8 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Spread:
+    """A figure's mean and standard deviation over the seeds of a sweep's case."""
+
     mean: float
     sd: float
     """The sample standard deviation over the seeds; 0 for a single seed."""
