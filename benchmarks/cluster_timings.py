@@ -1,4 +1,4 @@
-"""Times workers on a private Ray, and projects many GPUs. It prints the tables of docs/cluster.md.
+"""Times workers on a private Ray, and projects many GPUs, for docs/cluster-methods.md.
 
 unshare -rn sh -c 'ip link set lo up && python benchmarks/cluster_timings.py'
 

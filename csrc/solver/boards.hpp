@@ -2,7 +2,7 @@
 //
 // Every board needs its own winning guess, so a game is long by the guesses that solve no board.
 // A board with one candidate is therefore solved at once. Otherwise a guess's score is the sum of
-// its worth on each board, as docs/solvers.md gives it for each heuristic. For normal mode.
+// its worth on each board, as docs/solver-methods.md gives it. For normal mode.
 #pragma once
 
 #include "solver/heuristic.hpp"

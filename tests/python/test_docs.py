@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -13,7 +14,8 @@ import neurowordle as nw
 from neurowordle.cli import app
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+README, TUTORIAL = ROOT / "README.md", ROOT / "docs/tutorial.md"
+PAGES = [README, *sorted(ROOT.glob("docs/*.md"))]
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 NAMED_FILE = re.compile(r"# (\w+\.(?:py|toml))\n")  # a block that the page's commands read
 
@@ -64,7 +66,7 @@ def test_an_example_gives_what_its_comments_say(code, tmp_path, monkeypatch, cap
         if sign in code:
             pytest.importorskip(module)
     monkeypatch.chdir(tmp_path)
-    exec(code, variables := {})
+    exec(re.sub(r"generations=\d+", "generations=3", code), variables := {})
     lines = capsys.readouterr().out.splitlines()
     for stated in re.findall(r"# prints: (.*)", code):
         assert any(matches(stated, line) for line in lines), f"{stated!r} is not in {lines}"
@@ -102,6 +104,11 @@ def tiny_budget(arguments):
     return TINY_BUDGETS.get(arguments[1] if arguments[0] == "train" else arguments[0])
 
 
+def at_tiny_budget(arguments):
+    line, budget = shlex.join(arguments), tiny_budget(arguments)
+    return f"{re.sub(r'--(seconds|games) [0-9e]+', '', line)} {budget}" if budget else line
+
+
 @pytest.mark.parametrize("page", each_page(commands))
 def test_a_pages_commands_parse_as_printed(page):
     """The next test overrides some of their flags, so it can't see a mistake in those."""
@@ -126,9 +133,7 @@ def test_a_pages_commands_run_in_order(page, cli, tmp_path, monkeypatch):
             pytest.importorskip("torch")
         if arguments[0] == "sweep" and arguments[1].startswith("benchmarks/"):
             continue  # test_benchmarks.py checks its file
-        line, budget = shlex.join(arguments), tiny_budget(arguments)
-        if budget:
-            line = f"{re.sub(r'--(seconds|games) [0-9e]+', '', line)} {budget}"
+        line, budget = at_tiny_budget(arguments), tiny_budget(arguments)
         outcome = cli(*shlex.split(line))
         if "--ray" in arguments:
             assert "pip install 'neurowordle[ray]'" in outcome.refusal()
@@ -138,6 +143,44 @@ def test_a_pages_commands_run_in_order(page, cli, tmp_path, monkeypatch):
             assert Path(path).exists(), line
         for figure in [] if budget else re.findall(r"\d+,\d{3}", comment):
             assert figure in outcome.out, line
+
+
+@pytest.mark.parametrize("page", [README, TUTORIAL], ids=lambda page: page.name)
+def test_the_first_pages_show_no_command_that_goes_untested(page):
+    """The tests above run `python` and `sh` blocks. `scripts/test` is what runs those tests."""
+    text = page.read_text()
+    assert {kind for kind, _ in FENCED.findall(text)} == {"python", "sh"}
+    lines = [shlex.split(line, comments=True) for line in "".join(blocks(page, "sh")).splitlines()]
+    assert [words[1:] for words in lines if words != ["scripts/test"]] == [
+        arguments for arguments, _ in commands(page)
+    ]
+    assert not re.findall(r"`(?:neurowordle|scripts/\w+|pip|python) [^`]+`", FENCED.sub("", text))
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(
+    Path(sys.prefix).resolve() != (ROOT / ".venv").resolve(),
+    reason="outside scripts/test, scripts/run would build the package again",
+)
+def test_the_readmes_first_command_runs_through_its_script(tmp_path):
+    arguments, _ = commands(README)[0]
+    line = at_tiny_budget(arguments)
+    subprocess.run([ROOT / "scripts/run", *shlex.split(line)], cwd=tmp_path, check=True)
+    assert nw.evaluate(tmp_path / arguments[arguments.index("--out") + 1]).games == 30
+
+
+def headline_rows():
+    table = README.read_text().partition("## Results")[2].partition("\n## ")[0]
+    rows = [line.strip("| ").split(" | ") for line in table.splitlines() if line.startswith("| `")]
+    assert rows
+    return [pytest.param(row[0].strip("`"), row[-3:], id=row[0].strip("`")) for row in rows]
+
+
+@pytest.mark.parametrize(("player", "stated"), headline_rows())
+def test_the_readmes_results_are_true(player, stated):
+    result = nw.evaluate(player, device="cpu")
+    words = result.conditions.actions or len(nw.load_guesses())
+    assert stated == [f"{words:,}", f"{result.wins:,}", f"{result.mean_guesses:.3f}"]
 
 
 def anchors(page):
@@ -153,6 +196,12 @@ def test_links_lead_to_a_file_and_a_heading(page):
         target = page.parent / (name or page.name)
         assert target.exists(), link
         assert not anchor or anchor in anchors(target), link
+
+
+def test_the_readme_links_to_every_page():
+    assert [
+        page.name for page in PAGES[1:] if f"(docs/{page.name})" not in README.read_text()
+    ] == []
 
 
 @pytest.mark.parametrize("page", each_page())
