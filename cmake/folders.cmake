@@ -26,8 +26,11 @@ endfunction()
 #   SOURCES          always compiled
 #   EACH_SIMD_LEVEL  one file that is compiled once for each level of common/simd.hpp
 #   WITH_CUDA        compiled if the build has CUDA, and WITHOUT_CUDA if it does not
+#   SMALL_CUDA       like WITH_CUDA, but compiled as one file, so their private names must differ.
+#                    For a small file, most of nvcc's time goes into the standard headers.
 function(add_folder folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" EACH_SIMD_LEVEL "NEEDS;SOURCES;WITH_CUDA;WITHOUT_CUDA")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" EACH_SIMD_LEVEL
+    "NEEDS;SOURCES;WITH_CUDA;SMALL_CUDA;WITHOUT_CUDA")
   if(NEUROWORDLE_HAS_CUDA)
     set(sources ${arg_SOURCES} ${arg_WITH_CUDA})
   else()
@@ -40,6 +43,13 @@ function(add_folder folder)
   add_library(${library} STATIC ${sources})
   expose_headers(${library} ${folder})
   target_link_libraries(${library} PUBLIC ${arg_NEEDS})
+
+  if(NEUROWORDLE_HAS_CUDA AND arg_SMALL_CUDA) # CMake's own unity builds take CUDA only from 3.31
+    list(TRANSFORM arg_SMALL_CUDA REPLACE ".+" "#include \"${folder}/\\0\"\n")
+    string(JOIN "" includes ${arg_SMALL_CUDA})
+    file(CONFIGURE OUTPUT ${folder}_small.cu CONTENT "${includes}")
+    target_sources(${library} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${folder}_small.cu)
+  endif()
 
   if(arg_EACH_SIMD_LEVEL)
     set(source ${folder}/${arg_EACH_SIMD_LEVEL})

@@ -49,15 +49,16 @@ add_folder(population NEEDS model
     cpu/tree.cpp
   EACH_SIMD_LEVEL cpu/kernels.cpp
   WITH_CUDA
-    cuda/backend.cu
-    cuda/breed.cu
     cuda/courses.cu
-    cuda/embedding.cu
-    cuda/evaluator.cu
-    cuda/exchange.cu
     cuda/forecast.cpp
     cuda/forward.cu
     cuda/score.cu
+  SMALL_CUDA
+    cuda/backend.cu
+    cuda/breed.cu
+    cuda/embedding.cu
+    cuda/evaluator.cu
+    cuda/exchange.cu
     cuda/tally.cu
     cuda/tree.cu
     cuda/weight_maps.cu
@@ -86,6 +87,10 @@ if(SKBUILD)
     bindings/solver.cpp
     bindings/training.cpp
     bindings/wordle.cpp)
+  # As one file, pybind11's templates are compiled once, in a third of the time. The bindings do no
+  # arithmetic that would gain from -O3.
+  set_target_properties(_native PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_options(_native PRIVATE $<$<CONFIG:Release>:-O2>)
   expose_headers(_native bindings)
   target_link_libraries(_native PRIVATE neurowordle_core)
   install(TARGETS _native DESTINATION neurowordle)

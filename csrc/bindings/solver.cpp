@@ -69,7 +69,7 @@ py::tuple promising_openers(const Lexicon& lexicon, int threads) {
   {
     const py::gil_scoped_release released;
     const PatternTable table = PatternTable::of_board(lexicon, {}, threads);
-    for (const int column : by_promise(Position::whole(table, lexicon.turns()), threads)) {
+    for (const int column : by_promise(solver::Position::whole(table, lexicon.turns()), threads)) {
       ids.push_back(table.id(column));
     }
   }

@@ -8,7 +8,7 @@ namespace {
 
 using namespace py::literals;
 
-Tiles play(WordleGrid& grid, const Word& guess) {
+Tiles make_guess(WordleGrid& grid, const Word& guess) {
   require(!grid.is_over(), "the game is over");
   grid.play(guess);
   return grid.turns[grid.turn_count - 1].tiles;
@@ -72,7 +72,7 @@ void init_wordle(py::module_& module) {
       .def_readonly("answer", &WordleGrid::answer)
       .def_property_readonly("board", board_of,
                              "The (guess, tiles) rows so far: all a player sees.")
-      .def("play", play, "guess"_a, "Makes a guess and returns its tiles.")
+      .def("play", make_guess, "guess"_a, "Makes a guess and returns its tiles.")
       .def("is_virgin", [](const WordleGrid& grid) { return grid.is_virgin(); })
       .def("is_won", [](const WordleGrid& grid) { return grid.is_won(); })
       .def("is_over", [](const WordleGrid& grid) { return grid.is_over(); });

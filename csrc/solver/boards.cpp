@@ -32,7 +32,7 @@ void add_worth(const Heuristic& heuristic, const Position& board, int threads,
 }
 
 // Lower is better.
-using Standing = std::tuple<int, double, bool, Index>;
+using JointStanding = std::tuple<int, double, bool, Index>;
 
 class Judge {
  public:
@@ -51,7 +51,7 @@ class Judge {
   // With no turn to spare, a guess that can't solve a board loses the game.
   bool must_solve() const { return boards_.front().turns <= std::ssize(boards_); }
 
-  Standing standing(int column) const {
+  JointStanding standing(int column) const {
     const bool candidate = is_candidate(column);
     const bool useful =
         std::ranges::any_of(boards_, [&](auto& board) { return board.is_useful(column); });
@@ -76,10 +76,10 @@ int choose(const Heuristic& heuristic, std::span<const Position> boards, int thr
   if (const std::optional<int> column = sure_solution(boards)) return *column;
   const Judge judge(heuristic, boards, threads);
   int best = boards.front().rows.front();
-  Standing best_standing = judge.standing(best);
+  JointStanding best_standing = judge.standing(best);
   for (int column = 0; column < judge.table().columns(); ++column) {
     if (judge.worth(column) < judge.worth(best)) continue;
-    const Standing standing = judge.standing(column);
+    const JointStanding standing = judge.standing(column);
     if (standing < best_standing) std::tie(best, best_standing) = std::pair(column, standing);
   }
   return best;
@@ -88,7 +88,7 @@ int choose(const Heuristic& heuristic, std::span<const Position> boards, int thr
 std::vector<RankedGuess> rank(const Heuristic& heuristic, std::span<const Position> boards,
                               int threads) {
   const Judge judge(heuristic, boards, threads);
-  std::vector<std::pair<Standing, int>> order;
+  std::vector<std::pair<JointStanding, int>> order;
   for (int column = 0; column < judge.table().columns(); ++column) {
     order.emplace_back(judge.standing(column), column);
   }

@@ -8,7 +8,7 @@
 namespace neurowordle::cuda {
 namespace {
 
-constexpr int kThreads = 256;
+constexpr int kEmbedThreads = 256;
 
 __device__ __half2 pair_of(const OutputEmbedding& embedding, int action, int dimension) {
   if (action >= embedding.action_count) return __float2half2_rn(0);
@@ -26,7 +26,7 @@ __global__ void embed_kernel(OutputEmbedding embedding, const int32_t* slots, si
   if (slots) embedding.tail += slots[blockIdx.y] * slot_size;
   SharedTile& tile = tables[size_t(blockIdx.y) * gridDim.x + blockIdx.x];
 #pragma unroll
-  for (int first = 0; first < kTile; first += kThreads / kWarpSize) {
+  for (int first = 0; first < kTile; first += kEmbedThreads / kWarpSize) {
     const int action = blockIdx.x * kTile + first + threadIdx.x / kWarpSize;
     __half2* chunk = reinterpret_cast<__half2*>(tile.chunk(row_of_action(action), quad()));
     chunk[lane_in_quad()] = pair_of(embedding, action, 2 * lane());
@@ -37,8 +37,8 @@ __global__ void embed_kernel(OutputEmbedding embedding, const int32_t* slots, si
 
 void embed(const OutputEmbedding& first, const int32_t* slots, size_t slot_size, int count,
            SharedTile* tables, const Stream& stream) {
-  stream.launch(embed_kernel, {dim3(embedding_tiles(first.action_count), count), kThreads}, first,
-                slots, slot_size, tables);
+  stream.launch(embed_kernel, {dim3(embedding_tiles(first.action_count), count), kEmbedThreads},
+                first, slots, slot_size, tables);
 }
 
 }  // namespace neurowordle::cuda
