@@ -152,6 +152,7 @@ def idea(tmp_path, monkeypatch):
     """Writes idea.py into the current folder."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    sys.modules.pop("idea", None)  # the manual's examples have a module of this name too
     yield (tmp_path / "idea.py").write_text
     sys.modules.pop("idea", None)
 

@@ -1,5 +1,6 @@
 import random
 from collections.abc import Sequence
+from functools import cache
 
 import pytest
 
@@ -15,11 +16,12 @@ def replay(guesses: Sequence[str], remaining: Sequence[str]) -> tuple[list[int],
     return counts, tiles
 
 
-def can_win(turns: int, remaining: Sequence[str], legal: Sequence[str], hard: bool) -> bool:
+@cache
+def can_win(turns: int, remaining: tuple[str, ...], legal: tuple[str, ...], hard: bool) -> bool:
     for guess in legal if turns > 0 else ():
         tiles, left = adversary_reply(guess, remaining)
         allowed = rules.hard_mode_guesses([(guess, tiles)], legal) if hard else legal
-        if tiles == "ggggg" or can_win(turns - 1, left, allowed, hard):
+        if tiles == "ggggg" or can_win(turns - 1, tuple(left), tuple(allowed), hard):
             return True
     return False
 
