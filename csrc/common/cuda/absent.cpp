@@ -3,7 +3,7 @@
 
 namespace neurowordle::cuda {
 
-Status status() { return {"", "neurowordle was built without CUDA, which needs nvcc"}; }
+Status status() { return {"", "neurowordle was built without CUDA"}; }
 size_t free_bytes() { refuse(status().problem); }
 
 }  // namespace neurowordle::cuda

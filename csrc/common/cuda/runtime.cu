@@ -19,6 +19,39 @@ cudaDeviceProp device_properties() {
   return properties;
 }
 
+// 13000 is "13.0".
+std::string version_text(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+// Why the runtime could not count the GPUs, and what to do about it.
+std::string driver_problem(cudaError_t error) {
+  int driver = 0;
+  cudaDriverGetVersion(&driver);
+  if (driver == 0) return "there is no NVIDIA driver";
+  if (error == cudaErrorInsufficientDriver) {
+    return "the driver supports CUDA " + version_text(driver) + ", and this build needs " +
+           version_text(CUDART_VERSION) +
+           ". Update the driver, or install neurowordle again with an nvcc as old as the driver";
+  }
+  if (error == cudaErrorNoDevice)
+    return "the driver offers no GPU to this process. See whether CUDA_VISIBLE_DEVICES hides it";
+  return cudaGetErrorString(error) + std::string(". After a driver update, restart the machine");
+}
+
+// Why a GPU could not load this build's code, and what to do about it.
+std::string start_problem(cudaError_t error) {
+  if (error == cudaErrorNoKernelImageForDevice || error == cudaErrorInvalidDeviceFunction) {
+    return "this build is for other GPUs. Install neurowordle again on this machine, or with "
+           "CUDAARCHS=all";
+  }
+  if (error == cudaErrorUnsupportedPtxVersion) {
+    return "this build is for other GPUs, and the driver is too old to adapt it. Install "
+           "neurowordle again on this machine, or update the driver";
+  }
+  return cudaGetErrorString(error) + std::string(". See in nvidia-smi whether the GPU is in use");
+}
+
 }  // namespace
 
 int multiprocessor_count() { return device_properties().multiProcessorCount; }
@@ -48,18 +81,14 @@ Status status() {
     return Status{"", problem};
   };
   int count = 0;
-  if (const cudaError_t error = cudaGetDeviceCount(&count)) {
-    int driver = 0;
-    cudaDriverGetVersion(&driver);
-    return unusable(driver == 0 ? "there is no NVIDIA driver" : cudaGetErrorString(error));
-  }
+  if (const cudaError_t error = cudaGetDeviceCount(&count)) return unusable(driver_problem(error));
   const cudaDeviceProp properties = device_properties();
   const std::string name = properties.name;
   if (10 * properties.major + properties.minor < kOldestArchitecture)
-    return unusable("the " + name + " is older than sm_75");
+    return unusable("the " + name + " is older than sm_75. It takes a T4, an RTX 20 or newer");
   cudaFuncAttributes attributes;
   if (const cudaError_t error = cudaFuncGetAttributes(&attributes, probe_kernel)) {
-    return unusable("the " + name + " can't be started: " + cudaGetErrorString(error));
+    return unusable("the " + name + " can't be started: " + start_problem(error));
   }
   return {name, ""};
 }

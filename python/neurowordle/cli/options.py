@@ -37,7 +37,7 @@ ForcedGuessesOption = Annotated[
 ]
 OpenerOption = Annotated[str | None, Option(metavar="WORD", help="Force the first guess.")]
 DeviceOption = Annotated[DeviceChoice, Option(help="auto takes the GPU if there is one.")]
-ThreadsOption = Annotated[int | None, Option(help="CPU threads. By default, every core.")]
+ThreadsOption = Annotated[int | None, Option(help="CPU threads. By default, one a usable core.")]
 SearchSecondsOption = Annotated[
     float | None,
     Option(help="The search's work on a board, as its time on two cores. 0.2 by default."),

@@ -3,7 +3,6 @@
 The file is JSON Lines. The first line names the game, and each later one is an opener.
 """
 
-import fcntl
 import hashlib
 import json
 import os
@@ -15,6 +14,7 @@ from typing import BinaryIO
 from neurowordle.game.spec import GameSpec
 from neurowordle.solvers.search import OpenerResult
 from neurowordle.system.errors import InputError
+from neurowordle.system.locks import try_to_lock
 from neurowordle.system.storage import naming
 
 FORMAT = {"format": "neurowordle-openers", "version": "1"}
@@ -58,10 +58,8 @@ def opened(path: Path, game: GameSpec) -> Iterator[ProgressFile]:
     if not path.parent.is_dir() or (path.exists() and not path.is_file()):
         raise InputError(f"can't keep progress in {path}: it must be a file in an existing folder")
     with path.open("a+b") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"another search is using {path}") from None
+        if not try_to_lock(file.fileno(), path, "search"):
+            raise InputError(f"another search is using {path}")
         yield ProgressFile(path, file, game)
         os.fsync(file.fileno())
 

@@ -4,10 +4,10 @@ import fcntl
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from neurowordle.system.errors import InputError
+from neurowordle.system.errors import InputError, warn
 
 # A reader that only looks whether the folder is in use holds the lock for an instant.
 TRIES, SECONDS_BETWEEN_TRIES = 10, 0.05
@@ -23,22 +23,32 @@ def locked(folder: Path, work: str) -> Iterator[None]:
     descriptor = os.open(folder, os.O_RDONLY)
     _held.add(descriptor)
     try:
-        if not any(_try_to_lock(descriptor) for _ in range(TRIES)):
+        for _ in range(TRIES):
+            if try_to_lock(descriptor, folder, work):
+                break
+            time.sleep(SECONDS_BETWEEN_TRIES)
+        else:
             raise InputError(f"another {work} is going on in {folder}")
         yield
     finally:
         if descriptor in _held:  # and not closed by a fork
             _held.remove(descriptor)
-            fcntl.flock(descriptor, fcntl.LOCK_UN)
+            with suppress(OSError):  # the file system has no locks
+                fcntl.flock(descriptor, fcntl.LOCK_UN)
             os.close(descriptor)
 
 
-def _try_to_lock(descriptor: int) -> bool:
+def try_to_lock(descriptor: int, path: Path, work: str) -> bool:
+    """False if another process holds the lock. Where there are no locks, it warns and says True."""
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
-        time.sleep(SECONDS_BETWEEN_TRIES)
         return False
+    except OSError as error:  # as on some network file systems and mounted cloud drives
+        warn(
+            f"the file system of {path} has no locks ({error.strerror}), so nothing keeps a second "
+            f"{work} out of it. Start only one there, or use a local disk"
+        )
     return True
 
 

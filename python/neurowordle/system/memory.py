@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from neurowordle import _native
+from neurowordle.system import control_groups
 from neurowordle.system.device import Device
 from neurowordle.system.errors import InputError
 
@@ -17,9 +18,8 @@ MOST_SLOTS = 2**31 - 1
 SPARE = 2**27  # bytes left for everything else
 SUGGESTED_SHARE = 0.95  # so that a suggested size still fits when free memory has moved a little
 
-GROUPS = Path("/sys/fs/cgroup")
-OWN_GROUPS = Path("/proc/self/cgroup")
-_GROUP_FILES = {"": ("memory.max", "anon"), "memory": ("memory.limit_in_bytes", "total_rss")}
+# In cgroups v2 and v1: the file of the limit, and the key of what is in use.
+_GROUP_FILES = [("memory.max", "anon"), ("memory.limit_in_bytes", "total_rss")]
 
 
 @dataclass(frozen=True)
@@ -75,8 +75,7 @@ def free_host_bytes() -> int:
     limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
     with suppress(OSError, ValueError):
         limits.append(1024 * _number_in("/proc/meminfo", "MemAvailable:"))
-    with suppress(OSError):
-        limits.extend(_left_by_control_groups())
+    limits.extend(_left_by_control_groups())
     address_space, _ = resource.getrlimit(resource.RLIMIT_AS)
     if address_space != resource.RLIM_INFINITY:
         with suppress(OSError, ValueError):
@@ -85,14 +84,8 @@ def free_host_bytes() -> int:
 
 
 def _left_by_control_groups() -> Iterator[int]:
-    """Containers and job schedulers limit our group or one above it, in cgroups v1 or v2."""
-    for line in OWN_GROUPS.read_text().splitlines():
-        _, controller, group = line.split(":", 2)
-        if controller not in _GROUP_FILES:
-            continue
-        limit_file, used_key = _GROUP_FILES[controller]
-        for ancestor in (Path(group), *Path(group).parents):
-            folder = GROUPS / controller / ancestor.relative_to("/")
+    for folder in control_groups.folders("memory"):
+        for limit_file, used_key in _GROUP_FILES:
             with suppress(OSError, ValueError):  # not mounted here, or no limit
                 limit = int((folder / limit_file).read_text())
                 yield limit - _number_in(folder / "memory.stat", used_key)

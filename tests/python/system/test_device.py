@@ -8,7 +8,7 @@ import pytest
 
 import neurowordle as nw
 from neurowordle import _native
-from neurowordle.system import memory
+from neurowordle.system import control_groups, memory
 
 
 @pytest.fixture
@@ -24,16 +24,63 @@ def test_auto_falls_back_to_the_cpu_and_cuda_does_not(cpu_only_build):
         nw.select_device("cuda")
 
 
-def test_auto_warns_of_a_gpu_that_the_build_cannot_use(cpu_only_build, tmp_path):
-    (tmp_path / "nvidia-smi").write_text("#!/bin/sh\necho 'GPU 0: NVIDIA GeForce RTX 5050'\n")
+@pytest.mark.parametrize(
+    "listing",
+    [
+        "GPU 0: NVIDIA GeForce RTX 5050",
+        "Failed to initialize NVML: Driver/library version mismatch",
+    ],
+)
+def test_auto_warns_of_a_gpu_that_the_build_cannot_use(cpu_only_build, tmp_path, listing):
+    (tmp_path / "nvidia-smi").write_text(f"#!/bin/sh\necho '{listing}'\n")
     (tmp_path / "nvidia-smi").chmod(0o755)
-    with pytest.warns(nw.InputWarning, match=r"has an NVIDIA GPU.*built without CUDA"):
+    with pytest.warns(
+        nw.InputWarning, match=r"has an NVIDIA GPU.*without CUDA.*NEUROWORDLE_CUDA=ON"
+    ):
         assert nw.select_device().kind == "cpu"
 
 
 @pytest.mark.gpu
 def test_auto_takes_the_gpu():
     assert nw.select_device().kind == "cuda"
+
+
+@pytest.mark.gpu
+def test_a_hidden_gpu_is_explained(monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    script = "from neurowordle import _native; print(_native.cuda_status().problem)"
+    assert b"CUDA_VISIBLE_DEVICES" in subprocess.check_output([sys.executable, "-c", script])
+
+
+@pytest.mark.parametrize(
+    ("entry", "files", "threads"),
+    [
+        ("0::/", {"cpu.max": "200000 100000"}, 2),
+        ("0::/", {"cpu.max": "250000 100000"}, 3),
+        ("0::/", {"cpu.max": "10000 100000"}, 1),
+        ("0::/", {"cpu.max": "max 100000"}, 16),
+        ("0::/", {"cpu.max": "6400000 100000"}, 16),
+        ("0::/", {"cpu.max": ""}, 16),
+        ("0::/job/step", {"job/cpu.max": "400000 100000", "job/step/cpu.max": "max 100000"}, 4),
+        ("0::/not/mounted", {"cpu.max": "400000 100000"}, 4),
+        (
+            "3:cpu,cpuacct:/",
+            {"cpu/cpu.cfs_quota_us": "150000", "cpu/cpu.cfs_period_us": "50000"},
+            3,
+        ),
+        ("3:cpu,cpuacct:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "50000"}, 16),
+        (None, {}, 16),
+    ],
+)
+def test_the_default_threads_respect_a_cpu_quota(monkeypatch, tmp_path, entry, files, threads):
+    for name, text in (files | ({"own": entry} if entry else {})).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"{text}\n")
+    monkeypatch.setattr(control_groups, "GROUPS", tmp_path)
+    monkeypatch.setattr(control_groups, "OWN_GROUPS", tmp_path / "own")
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(16), raising=False)
+    assert nw.select_device("cpu").threads == threads
+    assert nw.select_device("cpu", threads=8).threads == 8
 
 
 def test_the_simd_level_can_be_overridden(monkeypatch):
@@ -99,6 +146,6 @@ def test_a_limit_on_an_enclosing_group_counts(
     (job / limit_file).write_text("5000\n")
     (job / "memory.stat").write_text(f"file 900\n{used_key} 1000\n")
     (tmp_path / "own").write_text(f"5:cpu:/other\n{entry}/job/step\n")
-    monkeypatch.setattr(memory, "GROUPS", tmp_path)
-    monkeypatch.setattr(memory, "OWN_GROUPS", tmp_path / "own")
+    monkeypatch.setattr(control_groups, "GROUPS", tmp_path)
+    monkeypatch.setattr(control_groups, "OWN_GROUPS", tmp_path / "own")
     assert memory.free_host_bytes() == 4000
