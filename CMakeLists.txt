@@ -1,7 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
 project(neurowordle LANGUAGES CXX)
 
-set(NEUROWORDLE_CUDA AUTO CACHE STRING "Build the CUDA back end: ON, OFF, or AUTO if nvcc is found")
+set(default_cuda "$ENV{NEUROWORDLE_CUDA}")
+if(default_cuda STREQUAL "")
+  set(default_cuda AUTO)
+endif()
+set(NEUROWORDLE_CUDA ${default_cuda} CACHE STRING "Build the CUDA back end: AUTO, ON, OFF or WHEELS")
 set(NEUROWORDLE_SANITIZE "" CACHE STRING "For -fsanitize: address,undefined or thread")
 option(NEUROWORDLE_WERROR "Treat compiler warnings as errors" OFF)
 if(SKBUILD)

@@ -1,40 +1,43 @@
 # Enables CUDA if it is wanted and there is an nvcc for it, and sets NEUROWORDLE_HAS_CUDA.
+include(${CMAKE_CURRENT_LIST_DIR}/architectures.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/nvcc.cmake)
+
 set(NEUROWORDLE_HAS_CUDA OFF)
-if(NOT NEUROWORDLE_CUDA)
+string(TOUPPER "${NEUROWORDLE_CUDA}" cuda_mode)
+if(cuda_mode MATCHES "^(OFF|0|NO|N|FALSE)$")
+  return()
+elseif(NOT cuda_mode MATCHES "^(AUTO|WHEELS|ON|1|YES|Y|TRUE)$")
+  message(FATAL_ERROR "NEUROWORDLE_CUDA must be AUTO, ON, OFF or WHEELS, not '${NEUROWORDLE_CUDA}'")
+endif()
+
+find_nvcc(nvcc)
+if(NOT nvcc)
+  if(NOT cuda_mode STREQUAL "AUTO")
+    stop_for_nvcc("NEUROWORDLE_CUDA is ${NEUROWORDLE_CUDA}, but there is no nvcc on the PATH.")
+  endif()
+  gpus_in_sight(gpus)
+  if(gpus)
+    message(WARNING "This machine has a GPU, but no nvcc on the PATH: building for the CPU alone. "
+      "docs/install.md says how to get one.")
+  else()
+    message(STATUS "No nvcc: building for the CPU alone")
+  endif()
   return()
 endif()
 
-if(NEUROWORDLE_CUDA STREQUAL "AUTO")
-  include(CheckLanguage)
-  check_language(CUDA)
-  if(NOT CMAKE_CUDA_COMPILER)
-    message(STATUS "No working nvcc: building for the CPU alone")
-    unset(CMAKE_CUDA_COMPILER CACHE) # look again next time
-    return()
-  endif()
+if(NOT NEUROWORDLE_WORKING_NVCC STREQUAL nvcc)
+  require_working("${nvcc}")
+  set(NEUROWORDLE_WORKING_NVCC "${nvcc}" CACHE INTERNAL "")
 endif()
+choose_architectures("${nvcc}" architectures)
+set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "The GPUs to compile for" FORCE)
+message(STATUS "Building for CUDA architectures ${architectures}, with ${nvcc}")
 
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND "$ENV{CUDAARCHS}" STREQUAL "")
-  set(NEUROWORDLE_EVERY_GPU ON CACHE INTERNAL "No architectures were asked for")
-endif()
+set(CMAKE_CUDA_COMPILER "${nvcc}" CACHE STRING "CUDA compiler")
+add_library_folder_of_wheel("${nvcc}")
+set(CMAKE_CUDA_ARCHITECTURES 75-real) # for CMake's own tests, which are quicker with one
 enable_language(CUDA)
-
-if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.0)
-  set(too_old "nvcc ${CMAKE_CUDA_COMPILER_VERSION} is too old: the GPU build needs 12.0 or later")
-  if(NOT NEUROWORDLE_CUDA STREQUAL "AUTO")
-    message(FATAL_ERROR "${too_old}")
-  endif()
-  message(WARNING "${too_old}. Building for the CPU alone")
-  return()
-endif()
-
-# Those without -real carry PTX too, which the driver compiles for GPUs that are not listed.
-# 90a is the H100 and H200, with their own matrix instructions; plain 90 would run the main path there.
-if(NEUROWORDLE_EVERY_GPU AND CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.8)
-  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 89-real 90a-real 90-virtual)
-elseif(NEUROWORDLE_EVERY_GPU)
-  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 89-real 90a-real 90-virtual 100-real 120)
-endif()
+set(CMAKE_CUDA_ARCHITECTURES ${architectures})
 
 set(CMAKE_CUDA_STANDARD 20)
 if(CMAKE_VERSION VERSION_LESS 3.25.2) # as in Debian 12: it doesn't know nvcc's flag for that

@@ -1,6 +1,7 @@
 # Sourced by the other scripts: makes .venv, and installs the checkout into it.
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 python=${PYTHON:-python3}
+installed=$root/.venv/installed
 
 if [ ! -x "$root/.venv/bin/pip" ]; then
   if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
@@ -20,11 +21,48 @@ install_build_tools() {
   export NEUROWORDLE_BUILD_TOOLS_IN=$root
 }
 
+# Prints "NEUROWORDLE_CUDA,CUDAARCHS" for the build. The first is empty if CUDA is skipped for want of
+# a GPU. The last build's choice stands, so that a cluster's login node does not undo a GPU build.
+cuda_choice() {
+  local mode="" architectures=""
+  [ ! -s "$installed" ] || IFS=, read -r mode architectures <"$installed"
+  mode=${NEUROWORDLE_CUDA:-$mode} architectures=${CUDAARCHS:-$architectures}
+  [[ ! ${CMAKE_ARGS:-} =~ NEUROWORDLE_CUDA(:[A-Z]+)?=([[:alnum:]]+) ]] || mode=${BASH_REMATCH[2]}
+  if [ -z "$mode" ] && [[ -n $architectures || $(nvidia-smi -L 2>/dev/null) == GPU* ]]; then
+    mode=AUTO
+  fi
+  echo "$mode,$architectures"
+}
+
+is_installed_with() { [ -e "$installed" ] && [ "$(cat "$installed")" = "$1" ]; }
+
+# Where the build needs NVIDIA's nvcc. It stays out of .venv, where PyTorch pins other versions.
+install_nvcc() {
+  local requirement
+  requirement=$(python "$root/build_support/nvcc_wheels.py")
+  if [ -n "$requirement" ] && [ ! -d "$root/build/nvcc" ]; then
+    echo "Taking nvcc from NVIDIA's wheels: $requirement" >&2
+    pip install --quiet --target "$root/build/nvcc" "$requirement" >&2
+  fi
+  export PYTHONPATH="$root/build/nvcc${PYTHONPATH:+:$PYTHONPATH}"
+}
+
 # install_checkout TARGET [PIP OPTION...]: the build folder is kept, so a second build is quick.
 install_checkout() {
-  echo "Building neurowordle in .venv. With CUDA, the first build takes a few minutes." >&2
+  local choice mode
+  choice=$(cuda_choice)
+  mode=${choice%,*}
+  echo "Building neurowordle in .venv. The first build takes a minute or two." >&2
+  [ -n "$mode" ] || echo "No GPU in sight, so CUDA is skipped. NEUROWORDLE_CUDA=ON asks for it." >&2
+  if ! is_installed_with "$choice"; then # CMake must look at the machine again
+    rm -rf "$installed" "$root"/build/{nvcc,venv/CMakeCache.txt,venv/CMakeFiles}
+  fi
   install_build_tools
-  pip install --quiet --no-build-isolation --config-settings=build-dir="$root/build/venv" \
-    --editable "$@" >&2
-  touch "$root/.venv/installed"
+  (
+    export NEUROWORDLE_CUDA=${mode:-OFF} CUDAARCHS=${choice#*,}
+    install_nvcc
+    pip install --quiet --no-build-isolation --config-settings=build-dir="$root/build/venv" \
+      --editable "$@" >&2
+  )
+  echo "$choice" >"$installed"
 }

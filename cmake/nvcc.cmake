@@ -1,0 +1,67 @@
+# Finding an nvcc, and making sure that it works. Nothing is fetched here: where NVIDIA's wheels are
+# needed, pip has installed them, and build_support/backend.py names their nvcc in CUDACXX.
+
+# Sets `result` to the command, or to nothing. build_support/nvcc_wheels.py looks in the same places.
+function(find_nvcc result)
+  if(CMAKE_CUDA_COMPILER)
+    set(nvcc ${CMAKE_CUDA_COMPILER})
+  elseif(NOT "$ENV{CUDACXX}" STREQUAL "")
+    get_filename_component(program "$ENV{CUDACXX}" PROGRAM PROGRAM_ARGS arguments)
+    separate_arguments(arguments UNIX_COMMAND "${arguments}")
+    set(nvcc ${program} ${arguments})
+    if(NOT program)
+      stop_for_nvcc("CUDACXX is $ENV{CUDACXX}, but there is no such program.")
+    endif()
+  else()
+    if(NOT "$ENV{CUDA_PATH}" STREQUAL "")
+      set(toolkit "$ENV{CUDA_PATH}/bin")
+    endif()
+    find_program(nvcc nvcc PATHS ENV PATH ${toolkit} NO_DEFAULT_PATH NO_CACHE)
+  endif()
+  set(${result} ${nvcc} PARENT_SCOPE)
+endfunction()
+
+function(stop_for_nvcc problem)
+  message(FATAL_ERROR "${problem}\n"
+    "To build for the CPU alone, set NEUROWORDLE_CUDA=OFF. To let pip or scripts/run take an nvcc "
+    "from NVIDIA's PyPI wheels, set NEUROWORDLE_CUDA=WHEELS.")
+endfunction()
+
+# Runs nvcc, and stops with its own words if it fails.
+function(run_nvcc nvcc result)
+  execute_process(COMMAND ${nvcc} ${ARGN}
+    RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
+  if(NOT status EQUAL 0)
+    string(REPLACE "\n" "\n  " output "${output}") # CMake leaves indented lines as they are
+    stop_for_nvcc("${nvcc} fails (${status}):\n  ${output}")
+  endif()
+  set(${result} "${output}" PARENT_SCOPE)
+endfunction()
+
+# NVIDIA's wheels keep their libraries in lib/, while their nvcc looks in lib64/.
+function(add_library_folder_of_wheel nvcc)
+  list(GET nvcc 0 program)
+  get_filename_component(root "${program}/../.." ABSOLUTE)
+  if(EXISTS "${root}/lib/libcudart_static.a" AND NOT EXISTS "${root}/lib64")
+    string(APPEND CMAKE_CUDA_FLAGS_INIT " \"-L${root}/lib\"")
+    set(CMAKE_CUDA_FLAGS_INIT "${CMAKE_CUDA_FLAGS_INIT}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# CMake's own test buries the compiler's error in pages of its commands, so this one comes first.
+function(require_working nvcc)
+  run_nvcc("${nvcc}" banner --version)
+  if(banner MATCHES "release ([0-9.]+)" AND CMAKE_MATCH_1 VERSION_LESS 12.0)
+    stop_for_nvcc("${nvcc} is version ${CMAKE_MATCH_1}, and the GPU build needs 12.0 or later.")
+  endif()
+
+  separate_arguments(flags UNIX_COMMAND "$ENV{CUDAFLAGS} ${CMAKE_CUDA_FLAGS}")
+  if(NOT "$ENV{CUDAHOSTCXX}" STREQUAL "")
+    list(APPEND flags "-ccbin=$ENV{CUDAHOSTCXX}")
+  elseif(CMAKE_CUDA_HOST_COMPILER)
+    list(APPEND flags "-ccbin=${CMAKE_CUDA_HOST_COMPILER}")
+  endif()
+  set(probe "${CMAKE_BINARY_DIR}/CMakeFiles/nvcc_probe")
+  file(WRITE "${probe}.cu" "#include <cmath>\n__global__ void probe() {}\n")
+  run_nvcc("${nvcc}" output ${flags} -std=c++20 -arch=sm_75 -c "${probe}.cu" -o "${probe}.o")
+endfunction()
