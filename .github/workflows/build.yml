@@ -13,37 +13,66 @@ jobs:
     runs-on: ubuntu-24.04
     strategy:
       matrix:
-        python: ["3.11", "3.12"]
+        include:
+          - { python: "3.11", compiler: g++ }
+          - { python: "3.14", compiler: g++ }
+          - { python: "3.12", compiler: clang++ }
+    env:
+      CXX: ${{ matrix.compiler }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       - run: scripts/test
       - run: scripts/sanitize
 
-  wheel:
+  portable:
     runs-on: ubuntu-24.04
-    container: nvidia/cuda:13.0.0-devel-ubuntu24.04
-    strategy:
-      matrix:
-        python: ["3.11", "3.12", "3.13"]
-    env:
-      # For every architecture, where .ci/run takes only one for each code path.
-      CMAKE_ARGS: -DNEUROWORDLE_CUDA=ON -DNEUROWORDLE_WERROR=ON
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - run: |
+          sudo apt-get update
+          sudo apt-get install -y g++-aarch64-linux-gnu libc++-dev libc++abi-dev qemu-user
+      - name: Clang, with the standard library of macOS
+        run: CXXFLAGS=-stdlib=libc++ scripts/test-portable clang
+      - run: scripts/test-portable aarch64
+
+  install:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v6
         with:
-          python-version: ${{ matrix.python }}
-      - name: Build the sdist, and from it the wheel
-        run: python -m pip install build && python -m build
-      - name: Evolve with the wheel, outside the checkout
-        run: |
-          python -m pip install dist/*.whl
-          cd "$RUNNER_TEMP"
-          python -m neurowordle evolve --out run --sample 50 --generations 50
-      - uses: actions/upload-artifact@v4
+          fetch-depth: 0 # pip clones it again
+      - uses: actions/setup-python@v6
         with:
-          name: neurowordle-${{ matrix.python }}
-          path: dist
+          python-version: |
+            3.11
+            3.14
+      - run: scripts/test-install python3.11 python3.14
+
+  # On Linux these compile CUDA for every architecture, where .ci/run takes one for each code path.
+  wheels:
+    runs-on: ${{ matrix.os }}
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel]
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: python -m pip install 'cibuildwheel==4.*' && python -m cibuildwheel
+        env:
+          CIBW_CONFIG_SETTINGS_LINUX: cmake.define.NEUROWORDLE_WERROR=ON
+      - uses: actions/upload-artifact@v7
+        with:
+          name: wheels-${{ matrix.os }}
+          path: wheelhouse
+
+  actionlint:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v6
+      - run: go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
