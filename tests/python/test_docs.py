@@ -29,6 +29,8 @@ TINY_BUDGETS = {
     "sweep": "--generations 1 --device cpu",
     "bench": "--population 1",
 }
+# A timed run stays timed and gets no population, since either change could change its algorithm.
+TINY_TIME = "--seconds 0.05 --sample 30 --device cpu"
 
 
 def blocks(page, language):
@@ -66,7 +68,8 @@ def test_an_example_gives_what_its_comments_say(code, tmp_path, monkeypatch, cap
         if sign in code:
             pytest.importorskip(module)
     monkeypatch.chdir(tmp_path)
-    exec(re.sub(r"generations=\d+", "generations=3", code), variables := {})
+    shortened = re.sub(r"generations=\d+", "generations=3", code)
+    exec(re.sub(r"seconds=\d+\b(?!\.)", "seconds=0.05", shortened), variables := {})
     lines = capsys.readouterr().out.splitlines()
     for stated in re.findall(r"# prints: (.*)", code):
         assert any(matches(stated, line) for line in lines), f"{stated!r} is not in {lines}"
@@ -106,6 +109,8 @@ def tiny_budget(arguments):
 
 def at_tiny_budget(arguments):
     line, budget = shlex.join(arguments), tiny_budget(arguments)
+    if arguments[0] == "evolve" and "--seconds" in arguments and "--recipe" not in arguments:
+        return f"{line} {TINY_TIME}"
     return f"{re.sub(r'--(seconds|games) [0-9e]+', '', line)} {budget}" if budget else line
 
 

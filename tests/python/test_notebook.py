@@ -120,14 +120,14 @@ def test_the_example_evolves_a_network_and_draws_its_curve_and_a_game(tmp_path, 
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert not any(cell.outputs for cell in cells), "stored outputs would go out of date"
     install, sizes, evolve, curve, play, suggest = cells
-    sizes.source += "\nsettings = nw.Settings(sample=20, generations=30, check_every=10)"
+    sizes.source += "\nsettings = nw.Settings(sample=20, seconds=0.3)"
 
     nbclient.execute(notebook, cwd=tmp_path)
 
     assert install.outputs[0].text.startswith("neurowordle ")
     progress, best = (output.data["text/html"] for output in evolve.outputs)
     (folder,) = (tmp_path / "runs").iterdir()
-    assert "100% done: 30 generations" in progress
+    assert "100% done" in progress
     assert f"{nw.evaluate(folder).wins} of 20 won" in best
     assert "image/png" in curve.outputs[-1].data
     model = nw.Model.load(folder / "best.safetensors")
