@@ -43,8 +43,9 @@ function(add_library_folder_of_wheel nvcc)
   list(GET nvcc 0 program)
   get_filename_component(root "${program}/../.." ABSOLUTE)
   if(EXISTS "${root}/lib/libcudart_static.a" AND NOT EXISTS "${root}/lib64")
-    string(APPEND CMAKE_CUDA_FLAGS_INIT " \"-L${root}/lib\"")
-    set(CMAKE_CUDA_FLAGS_INIT "${CMAKE_CUDA_FLAGS_INIT}" PARENT_SCOPE)
+    string(JOIN ":" folders "${root}/lib" $ENV{LIBRARY_PATH})
+    set(ENV{LIBRARY_PATH} "${folders}") # for CMake's own tests of the compiler
+    link_directories("${root}/lib")
   endif()
 endfunction()
 
