@@ -57,7 +57,7 @@ bool Adviser::find_best(int64_t budget, const solver::Stop& stop) {
 
   if (!is_small_enough_to_solve(end - spent_)) return false;
   const bool is_proven = prove((end - spent_) * 2 / 3, stop);
-  search(leaders(kShown, kNoLimit), kEveryGuess, (end - spent_) / 2, stop);
+  search(leaders(kShown, double(kNoLimit)), kEveryGuess, (end - spent_) / 2, stop);
   return is_proven;
 }
 

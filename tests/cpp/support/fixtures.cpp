@@ -1,6 +1,7 @@
 #include "support/fixtures.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <numeric>
 #include <random>
@@ -56,13 +57,26 @@ Board board_after(const char* answer, std::initializer_list<const char*> guesses
   return grid;
 }
 
+// Marsaglia's polar method. What std::normal_distribution draws differs between standard libraries.
+static std::vector<float> normal_values(int count, unsigned seed) {
+  std::mt19937 random(seed);
+  const auto uniform = [&] { return float(random()) * 0x1p-31f - 1; };
+  std::vector<float> values;
+  while (int(values.size()) < count) {
+    const float x = uniform(), y = uniform(), square = x * x + y * y;
+    if (square > 1 || square == 0) continue;
+    const float scale = std::sqrt(-2 * std::log(square) / square);
+    values.insert(values.end(), {y * scale, x * scale});
+  }
+  return values;
+}
+
 std::vector<Half> random_genome(int action_count, unsigned seed) {
   constexpr float kScales[kSegmentCount] = {0.45f, 0.125f, 0.125f, 0.09f, 0.125f, 0.5f};
-  std::mt19937 random(seed);
-  std::normal_distribution<float> normal;
   std::vector<Half> genome(kNetworkSize + action_count * kTailSize);
+  const std::vector<float> normal = normal_values(int(genome.size()), seed);
   for (int gene = 0; gene < int(genome.size()); ++gene) {
-    genome[gene] = to_half(kScales[segment_of(gene)] * normal(random));
+    genome[gene] = to_half(kScales[segment_of(gene)] * normal[gene]);
   }
   return genome;
 }
