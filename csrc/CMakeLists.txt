@@ -65,6 +65,11 @@ add_folder(population NEEDS model
     cuda/workspace.cu
   WITHOUT_CUDA cuda/absent.cpp)
 
+add_folder(moves NEEDS population
+  SOURCES search.cpp cpu/backend.cpp cpu/step.cpp cpu/trial.cpp
+  WITH_CUDA cuda/backend.cu cuda/step.cu cuda/trial.cu
+  WITHOUT_CUDA cuda/absent.cpp)
+
 add_folder(training NEEDS model solver
   SOURCES arena.cpp
   WITH_CUDA gpu_costs.cu
@@ -73,7 +78,7 @@ add_folder(training NEEDS model solver
 # All of the above, for the bindings and the tests.
 add_library(neurowordle_core INTERFACE)
 target_link_libraries(neurowordle_core INTERFACE
-  neurowordle_advice neurowordle_population neurowordle_training)
+  neurowordle_advice neurowordle_moves neurowordle_population neurowordle_training)
 
 if(SKBUILD)
   find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
@@ -83,6 +88,7 @@ if(SKBUILD)
     bindings/heuristics.cpp
     bindings/advice.cpp
     bindings/model.cpp
+    bindings/moves.cpp
     bindings/population.cpp
     bindings/solver.cpp
     bindings/training.cpp

@@ -9,6 +9,7 @@ PYBIND11_MODULE(_native, module) {
   bindings::init_wordle(module);
   bindings::init_model(module);
   bindings::init_population(module);
+  bindings::init_moves(module);
   bindings::init_solver(module);
   bindings::init_heuristics(module);
   bindings::init_advice(module);

@@ -204,6 +204,45 @@ def pattern_table(
     guesses: Sequence[str], answers: Sequence[str], threads: int, simd: str
 ) -> NDArray[np.uint8]: ...
 
+MUTANT_GROUP: int
+MOST_MUTANTS: int
+MOST_BOARDS: int
+
+@final
+class MoveSearch:
+    def __init__(
+        self,
+        answers: Sequence[str],
+        actions: Sequence[str],
+        other_words: Sequence[str],
+        tail: NDArray[np.float16],
+        mask: str,
+        boards: int,
+        mutants: int,
+        cuda: bool,
+        threads: int,
+        simd: str,
+    ) -> None: ...
+    def write(self, centre: NDArray[np.float32], momentum: NDArray[np.float32]) -> None: ...
+    def read(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]: ...
+    def advance(
+        self,
+        games: NDArray[np.int32],
+        seed: int,
+        generation: int,
+        sigmas: NDArray[np.float32],
+        sigma_exponent: float,
+        leap_share: float,
+        leap_size: float,
+        split_weights: NDArray[np.float32],
+        rank_weight: float,
+        crowded_rank_weight: float,
+        temperature: float,
+        inertia: float,
+        sizes: NDArray[np.float32],
+        radii: NDArray[np.float32],
+    ) -> NDArray[np.int32]: ...
+
 @final
 class Arena:
     def __init__(

@@ -8,7 +8,7 @@ target_link_libraries(test_support PUBLIC neurowordle_core)
 # The plain references in these files take most of the tests' time, so they are always optimised and
 # never sanitized. The libraries that they call still are, and so are model_test and wordle_test.
 set_source_files_properties(
-  heuristic_test.cpp search_test.cpp support/plain_rules.cpp support/replay.cpp
+  heuristic_test.cpp moves_test.cpp search_test.cpp support/plain_rules.cpp support/replay.cpp
   PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math;-fno-sanitize=all")
 
 function(add_test_program name)
@@ -27,7 +27,7 @@ foreach(area common wordle model arena)
   add_labelled_test(${area} cpu ${area}_test)
 endforeach()
 
-foreach(area evaluate course breed)
+foreach(area evaluate course breed moves)
   add_test_program(${area}_test ${area}_test.cpp)
   foreach(level avx512 avx2 portable)
     add_labelled_test(${area}.${level} cpu ${area}_test ${level})

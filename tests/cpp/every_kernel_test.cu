@@ -1,6 +1,7 @@
 // Runs every kernel, and each of its paths, on inputs that are small enough for
 // scripts/sanitize-gpu. A new kernel needs a case here.
 #include "common/cuda/runtime.cuh"
+#include "moves/search.hpp"
 #include "support/arena_boards.hpp"
 #include "support/evaluation_arena.hpp"
 
@@ -97,6 +98,23 @@ TEST(genomes_from_a_gpu_array) {
   std::vector<Half> stored(genome.size());
   arena.population.read(arena.slots, stored);
   CHECK(std::ranges::equal(stored, genome, {}, &Half::bits, &Half::bits));
+}
+
+TEST(a_generation_of_the_move_search) {
+  const std::vector<Word> answers = some_answers(130);
+  const std::vector<Half> genome = random_genome(130, 7);
+  const std::vector<Half> tail(genome.begin() + kNetworkSize, genome.end());
+  moves::Search search({Vocabulary(answers, answers), {}, tail, Mask::kHard, 3, 80}, device());
+  moves::State state = search.read();
+  for (int gene = 0; gene < kNetworkSize; ++gene) state.centre[gene] = to_float(genome[gene]);
+  search.write(state);
+  const std::vector<moves::Game> games = {
+      {0, {{-1, -1, -1, -1, -1}}}, {1, {{2, -1, -1, -1, -1}}}, {129, {{1, 2, 3, 4, 5}}}};
+  const moves::PerLayer small{{0.1f, 0.1f, 0.1f, 0.1f, 0.1f}};
+  const std::vector<int32_t> chosen =
+      search.advance(games, {.sigmas = small, .rank_weight = 1}, {.sizes = small, .radii = small});
+  CHECK_EQUAL(chosen[2], search.outcomes()[2 * 80].move);
+  CHECK(search.read().centre != state.centre);
 }
 
 TEST(the_costs_of_an_arena) {

@@ -10,7 +10,9 @@ from neurowordle.cli import options
 from neurowordle.cli.output import note, print_evaluation, print_json, stdout
 from neurowordle.cli.progress import shown_run
 from neurowordle.cli.setting_flags import given_by_flags
+from neurowordle.evolution.default_algorithm import with_default_algorithm
 from neurowordle.evolution.launch import read_config
+from neurowordle.evolution.settings import Settings
 from neurowordle.runs import launch
 from neurowordle.runs.config import Given, Kind, overridden
 from neurowordle.runs.folder import RunFolder
@@ -57,6 +59,8 @@ def carry_out(
     device = options.announced_device(given.pop("device", "auto"), given.pop("threads", None))
     if resuming and folder.settings.exists():
         _require_kind(folder, kind)
+    if kind is Settings and not (resuming and folder.holds_run()):
+        given = with_default_algorithm(given, ray)
     latest: Progress | None = None
     status = 0
 

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from neurowordle.evolution.cluster import Cluster
+from neurowordle.evolution.default_algorithm import with_default_algorithm
+from neurowordle.evolution.move_es import MoveStrategy
 from neurowordle.evolution.settings import ResolvedSettings, Settings
 from neurowordle.evolution.trainer import Trainer
 from neurowordle.players.evaluation import Evaluation
@@ -17,7 +19,7 @@ from neurowordle.runs.loop import Learner, Observer
 from neurowordle.runs.methods import Machines, Method
 from neurowordle.system.arguments import checked
 from neurowordle.system.device import Device, DeviceChoice, as_device
-from neurowordle.system.errors import warn
+from neurowordle.system.errors import InputError, warn
 
 
 @checked
@@ -37,7 +39,7 @@ def evolve(
 
     Whatever ends the run, it writes a checkpoint first. A signal such as Ctrl-C acts after that.
     """
-    given = settings._given() if settings else {}
+    given = with_default_algorithm(settings._given() if settings else {}, ray)
     return launch.start(
         out, Settings, given, Machines(as_device(device), ray, workers), on_progress
     )
@@ -57,7 +59,13 @@ def read_config(
 def _learning(settings: ResolvedSettings, start: Start, machines: Machines) -> Iterator[Learner]:
     task, ancestor, parents = start
     working: AbstractContextManager[Trainer]
-    if cluster := Cluster.of(machines.ray, machines.workers):
+    cluster = Cluster.of(machines.ray, machines.workers)
+    if settings.algorithm == "move-es":
+        if cluster:
+            raise InputError("move-es runs on one device; Ray is for ga, es and map-elites")
+        yield MoveStrategy(settings, start, machines.device)
+        return
+    if cluster:
         working = cluster.trainer(settings, start, machines.device)
     else:
         working = nullcontext(Trainer(settings, task, ancestor, machines.device, parents=parents))

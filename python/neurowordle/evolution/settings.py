@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Never, Self, get_args
 
-from neurowordle._native import MAX_TURNS
+from neurowordle._native import MAX_TURNS, MOST_BOARDS, MOST_MUTANTS, MUTANT_GROUP
 from neurowordle.evolution.behaviours import BEHAVIOURS
 from neurowordle.evolution.fitness import NO_SPLITS, OTHER_FITNESSES, SPLIT_WEIGHTS
 from neurowordle.evolution.gene_subset import GENES
@@ -20,14 +20,18 @@ SelectionName = Literal["truncation", "tournament", "grid", "rank", "grid-rank"]
 CrossoverName = Literal[Crossover, "none"]
 Utility = Literal["differences", "ranks"]
 
-ALGORITHMS = ("ga", "es", "map-elites")
+ALGORITHMS = ("move-es", "ga", "es", "map-elites")
 OWN_ALGORITHM = "your own algorithm"
 
+MOVE_ES = {"algorithm": ("move-es",)}
 GA = {"algorithm": ("ga",)}
 ES = {"algorithm": ("es",)}
 MAP_ELITES = {"algorithm": ("map-elites",)}
 BREEDING = {"algorithm": ("ga", "map-elites")}
 BUILT_IN = {"algorithm": ALGORITHMS}
+STEPPING = {"algorithm": ("move-es", "es")}
+WITH_TAILS = {"algorithm": ("ga", "es", "map-elites")}
+WITH_GENOMES = {"algorithm": ("ga", "es", "map-elites", OWN_ALGORITHM)}
 
 WEIGHT = Number(0.0, 1000.0)
 SIGMA = Number(1e-6, 100.0)
@@ -46,11 +50,18 @@ class Settings(RunSettings[Gap]):
     """The settings of `evolve`. Most that are left as None follow the algorithm and the job."""
 
     algorithm: UserCode = setting(
-        "ga", Code(ALGORITHMS), "The genetic algorithm, evolution strategies, or another."
+        "ga",
+        Code(ALGORITHMS),
+        "How to search. If none is named, a timed run with no setting of the GA uses `move-es`.",
     )
-    check_every: int | Gap = setting(ByJob(10, gpu=250, es_gpu=100), Number(1), CHECK_EVERY_HELP)
+    check_every: int | Gap = setting(
+        ByJob(10, gpu=250, es_gpu=100, moves=25, moves_gpu=200), Number(1), CHECK_EVERY_HELP
+    )
     population: int | Gap = setting(
-        ByJob(64, es=128, gpu=512, es_gpu=2048), Number(1), "Genomes in a generation."
+        ByJob(64, es=128, gpu=512, es_gpu=2048),
+        Number(1),
+        "Genomes in a generation.",
+        only_for=WITH_GENOMES,
     )
 
     # The games of a generation.
@@ -59,6 +70,7 @@ class Settings(RunSettings[Gap]):
         ByJob(64, small_game=128, gpu=512, es_gpu=256),
         Number(1),
         "Answers that each genome plays in a generation. It is at most all the answers.",
+        only_for=WITH_GENOMES,
     )
     hard_answer_boost: float = setting(
         4.0,
@@ -66,12 +78,16 @@ class Settings(RunSettings[Gap]):
         "Answers that lately took six guesses or more are drawn up to this many times as often.",
     )
     curriculum: int | None = setting(
-        None, Number(1), "Start with only so many answers and actions, which grow geometrically."
+        None,
+        Number(1),
+        "Start with only so many answers and actions, which grow geometrically.",
+        only_for=WITH_GENOMES,
     )
     curriculum_until: float = setting(
         0.5,
         SHARE,
         "The share of the budget by which a curriculum has grown to all the words.",
+        only_for=WITH_GENOMES,
         idle_without=Need("a curriculum", lambda s: s.curriculum),
     )
     forced_openers: float = setting(
@@ -94,14 +110,24 @@ class Settings(RunSettings[Gap]):
         1,
         Number(1, 4096),
         "How many different sequences of random actions the forced games share in a generation.",
+        only_for=WITH_GENOMES,
         idle_without=FORCED_OPENERS,
     )
     starts: UserCode | None = setting(
-        None, Code(), "Your own function that gives each game its start board.", rivals="start"
+        None,
+        Code(),
+        "Your own function that gives each game its start board.",
+        only_for=WITH_GENOMES,
+        rivals="start",
     )
-    depth: int = setting(MAX_TURNS, ROWS, "Stop every game once it has so many rows.")
+    depth: int = setting(
+        MAX_TURNS, ROWS, "Stop every game once it has so many rows.", only_for=WITH_GENOMES
+    )
     own_turns: int = setting(
-        MAX_TURNS, ROWS, "Stop every game once the network has chosen so many guesses."
+        MAX_TURNS,
+        ROWS,
+        "Stop every game once the network has chosen so many guesses.",
+        only_for=WITH_GENOMES,
     )
 
     # How those games are graded.
@@ -109,11 +135,13 @@ class Settings(RunSettings[Gap]):
         None,
         Code(("graded", *OTHER_FITNESSES), unset="graded"),
         "`graded` by default. Your own is a function from Results to a number for each genome.",
+        only_for=WITH_GENOMES,
     )
     by_turn: bool = setting(
         False,
         Switch(),
         "Give your fitness the figures by turn.",
+        only_for=WITH_GENOMES,
         changes_no_result=True,
         idle_without=OWN_FITNESS,
     )
@@ -121,43 +149,50 @@ class Settings(RunSettings[Gap]):
         False,
         Switch(),
         "Give your fitness every move.",
+        only_for=WITH_GENOMES,
         changes_no_result=True,
         idle_without=OWN_FITNESS,
     )
     shaping_start: float | Gap = setting(
-        ByJob(1.0), WEIGHT, "The weight of the shaping at first.", idle_without=GRADED_FITNESS
+        ByJob(1.0),
+        WEIGHT,
+        "The weight of the shaping at first.",
+        only_for=WITH_GENOMES,
+        idle_without=GRADED_FITNESS,
     )
     shaping_end: float = setting(
         0.3,
         WEIGHT,
         "The weight of the shaping in the end. It changes linearly.",
+        only_for=WITH_GENOMES,
         idle_without=GRADED_FITNESS,
     )
     opener_weight: float = setting(
         2.0,
         WEIGHT,
         "In the shaping, the weight of how well the opener splits the answers.",
+        only_for=WITH_GENOMES,
         idle_without=Need(
             "the graded fitness's shaping, and an opener that the network chooses",
             lambda s: s._has_shaping() and not s.opener and s.forced_openers < 1,
         ),
     )
     split_weights: tuple[float, ...] | Gap = setting(
-        ByJob(NO_SPLITS, gpu=(70.0, 5.0, 10.0, 10.0), es_gpu=NO_SPLITS),
+        ByJob(NO_SPLITS, gpu=(70.0, 5.0, 10.0, 10.0), es_gpu=NO_SPLITS, moves=(1.0, 1.0, 2.0, 4.0)),
         SPLIT_WEIGHTS,
-        "In the shaping, the weights of how well guesses 2 to 5 split the batch.",
+        "The weights of how well guesses 2 to 5 tell the games apart.",
         idle_without=Need(SHAPING.what, lambda s: s._has_shaping() or not any(s.split_weights)),
         formerly=NO_SPLITS,
     )
 
     # Mutation.
     sigma_start: float | Gap = setting(
-        ByJob(0.4, es=0.15, gpu=0.3, es_gpu=0.2),
+        ByJob(0.4, es=0.15, gpu=0.3, es_gpu=0.2, moves=0.15),
         SIGMA,
         "The mutation strength at first, in units of each layer's starting scale.",
     )
     sigma_end: float | Gap = setting(
-        ByJob(0.04, es=0.08, gpu=0.05, es_gpu=0.08),
+        ByJob(0.04, es=0.08, gpu=0.05, es_gpu=0.08, moves=0.05),
         SIGMA,
         "The mutation strength in the end. It changes geometrically.",
     )
@@ -171,13 +206,13 @@ class Settings(RunSettings[Gap]):
         ByJob(5e-5, es=1e-4, gpu=5e-5, es_gpu=2e-4),
         SHARE,
         "The share of each weight lost in a generation, at first. It keeps activations in range.",
-        only_for=BUILT_IN,
+        only_for=WITH_TAILS,
     )
     tail_sigma: float = setting(
         0.0,
         Number(0.0, 100.0),
         "The tail's mutation strength at first. It fades with sigma. 0 freezes the tail.",
-        only_for=BUILT_IN,
+        only_for=WITH_TAILS,
     )
     tail_share: float = setting(
         1.0,
@@ -188,6 +223,60 @@ class Settings(RunSettings[Gap]):
     )
     weight_share: float = setting(
         1.0, Number(1e-6, 1.0), "The chance that a single weight mutates.", only_for=BREEDING
+    )
+
+    # Move ES.
+    boards: int | Gap = setting(
+        ByJob(288, gpu=2048),
+        Number(2, MOST_BOARDS),
+        "Boards in a generation: one from each of so many games in progress.",
+        only_for=MOVE_ES,
+    )
+    mutants: int | Gap = setting(
+        ByJob(32, gpu=128),
+        Number(MUTANT_GROUP, MOST_MUTANTS),
+        f"Mutants that each choose a move on a board. A multiple of {MUTANT_GROUP}.",
+        only_for=MOVE_ES,
+    )
+    sigma_exponent: float = setting(
+        0.1,
+        Number(0.0, 1.0),
+        "On a board that n games reach, sigma is multiplied by n to this power.",
+        only_for=MOVE_ES,
+    )
+    leap_share: float = setting(
+        0.5,
+        SHARE,
+        "The share of the trials on boards of three games or more that are leaps.",
+        only_for=MOVE_ES,
+    )
+    leap_size: float = setting(
+        25.0,
+        Number(1.0, 1000.0),
+        "A leap multiplies sigma by a random factor, from this number's square root to itself.",
+        only_for=MOVE_ES,
+        idle_without=Need("a leap_share above 0", lambda s: s.leap_share),
+    )
+    rank_weight: float = setting(
+        0.5, WEIGHT, "In a move's cost, the weight of the answer's rank.", only_for=MOVE_ES
+    )
+    crowded_rank_until: float = setting(
+        0.3,
+        Number(0.0, 1000.0),
+        "On boards of three games or more, the rank's weight fades to 0 by this share of the budget.",
+        only_for=MOVE_ES,
+    )
+    temperature: float = setting(
+        0.5,
+        Number(0.001, 1000.0),
+        "A mutant counts e times less for each so much of cost above the board's best.",
+        only_for=MOVE_ES,
+    )
+    inertia: float = setting(
+        0.9,
+        Number(0.0, 0.999),
+        "The share of the momentum that a generation keeps.",
+        only_for=MOVE_ES,
     )
 
     # The genetic algorithm.
@@ -286,10 +375,10 @@ class Settings(RunSettings[Gap]):
         only_for=ES,
     )
     step: float | Gap = setting(
-        ByJob(0.04, gpu=0.07),
+        ByJob(0.04, gpu=0.07, moves=0.02),
         Number(0.0, 100.0),
-        "AdamW's step, in the units of sigma. It falls to 2% over the last 80% of the budget.",
-        only_for=ES,
+        "The centre's step at first, in the units of sigma. It falls as the run goes on.",
+        only_for=STEPPING,
     )
     betas: tuple[float, ...] = setting(
         (0.5, 0.99),
@@ -326,7 +415,7 @@ class Settings(RunSettings[Gap]):
 
     def with_defaults(self, device_kind: str, answer_count: int) -> Self:
         filled = super().with_defaults(device_kind, answer_count)
-        return replace(filled, batch=min(filled.batch or answer_count, answer_count))
+        return replace(filled, batch=filled.batch and min(filled.batch, answer_count))
 
     def _defaults(self, job: Job) -> dict[str, Any]:
         defaults = super()._defaults(job)
@@ -335,11 +424,13 @@ class Settings(RunSettings[Gap]):
             defaults["population"] += -defaults["population"] % (2 * islands)
         if self.start_from is not None:  # a trained network goes on gently, as a run ends
             sigma = self.sigma_start or self.sigma_end or defaults["sigma_end"]
-            share = 0.25 if job.algorithm == "es" else min(sigma / defaults["sigma_start"], 1)
+            share = 0.25 if "step" in defaults else min(sigma / defaults["sigma_start"], 1)
             defaults |= {
                 name: share * defaults[name] for name in defaults.keys() & {"decay", "step"}
             }
-            defaults |= {"sigma_start": sigma, "shaping_start": self.shaping_end}
+            defaults["sigma_start"] = sigma
+            if "shaping_start" in defaults:
+                defaults["shaping_start"] = self.shaping_end
         if self.sigma_start is not None:
             defaults["sigma_end"] = min(defaults["sigma_end"], self.sigma_start)
         return defaults
@@ -393,6 +484,8 @@ class Settings(RunSettings[Gap]):
             yield f"there are {len(self.openers)} openers for {islands} islands"
         if (self.race_for or 0) > (self.generations or math.inf):
             yield f"race_for is {self.race_for}, but the run has {self.generations} generations"
+        if (self.mutants or 0) % MUTANT_GROUP:
+            yield f"mutants must be a multiple of {MUTANT_GROUP}, not {self.mutants}"
         if not self.forced_rows:
             yield "forced_rows must hold at least one number"
         if self.forced_openers and max(self.forced_rows) >= self.depth:
@@ -411,7 +504,7 @@ class Settings(RunSettings[Gap]):
         yield from super()._idle(given)
         if not any(self.layer_sigmas) and not self.tail_sigma:
             yield "layer_sigmas and tail_sigma are all zero, so no weight will ever change"
-        if self.algorithm == "es" and self.step == 0:
+        if self.step == 0:
             yield "step is 0, so the gradient will never move the centre"
 
 

@@ -45,6 +45,8 @@ class Trainer:
         parents: Halves | None = None,
         population_type: type[Population] | None = None,
     ) -> None:
+        if settings.algorithm == "move-es":
+            raise InputError("move-es has no population to ask for or to grade; use evolve")
         self.settings, self.task, self.ancestor, self.device = settings, task, ancestor, device
         kind = population_type or Population
         self.algorithm = assemble(settings, task, ancestor, device, selection, kind)

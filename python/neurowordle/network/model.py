@@ -19,7 +19,7 @@ from neurowordle.system.errors import InputError, first_few, require_choice
 from neurowordle.system.formats import MODEL
 from neurowordle.system.storage import load_tensors, save_tensors
 
-BUNDLED_MODELS = ("evolved", "evolved-wide", "distilled", "reinforced")
+BUNDLED_MODELS = ("champion", "generalist", "evolved", "evolved-wide", "distilled", "reinforced")
 
 
 @checked

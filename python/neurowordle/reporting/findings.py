@@ -113,6 +113,8 @@ def _lost_gains(run: Run) -> Iterator[Finding]:
     lag = f"has played {behind:.2f} guesses a game worse than the best so far"
     if run.is_by_gradients:
         text = f"Of late the network {lag}. Lower the learning rate, or raise the batch."
+    elif run.settings.get("algorithm") == "move-es":
+        text = f"Of late the centre {lag}. Lower the step, or raise the boards."
     else:
         text = (
             f"Of late the centre, which is the average of the parents, {lag}. Mutation and the "

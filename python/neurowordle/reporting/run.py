@@ -24,6 +24,7 @@ ROUNDING = 0.001  # of the seconds in a line of metrics
 BUDGETS = {"generations": "generation", "games": "games", "seconds": "seconds"}
 """Each setting that is a budget, with the metric that counts against it."""
 METHODS = {
+    "move-es": "move ES",
     "ga": "genetic algorithm",
     "es": "evolution strategies",
     "map-elites": "MAP-Elites",

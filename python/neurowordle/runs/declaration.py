@@ -26,6 +26,8 @@ class ByJob:
     """A default that depends on the job. The first of these that fits the job and is set wins."""
 
     otherwise: Any
+    moves_gpu: Any = None
+    moves: Any = None
     es_gpu: Any = None
     gpu: Any = None
     es: Any = None
@@ -33,7 +35,10 @@ class ByJob:
 
     def for_job(self, job: Job) -> Any:
         on_gpu, is_es = job.device_kind == "cuda", job.algorithm == "es"
+        is_moves = job.algorithm == "move-es"
         cases = [
+            (is_moves and on_gpu, self.moves_gpu),
+            (is_moves, self.moves),
             (is_es and on_gpu, self.es_gpu),
             (on_gpu, self.gpu),
             (is_es, self.es),
@@ -47,6 +52,8 @@ class ByJob:
             "for ES": self.es,
             "on a GPU": self.gpu,
             "for ES on a GPU": self.es_gpu,
+            "for move ES": self.moves,
+            "for move ES on a GPU": self.moves_gpu,
         }
         others = [f"{shown(value)} {case}" for case, value in cases.items() if value is not None]
         return "; ".join([shown(self.otherwise), *others])

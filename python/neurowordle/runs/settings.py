@@ -29,7 +29,7 @@ Tail = Literal["positional", "random", "small"]
 
 BUDGETS = ("seconds", "generations", "games")
 DEFAULT_SECONDS = 120.0
-BUNDLED_RECIPES = ("evolved", "original")
+BUNDLED_RECIPES = ("champion", "generalist", "evolved", "original")
 SEED = Number(0, 2**64 - 1)
 SHARE = Number(0.0, 1.0)
 ACTIONS = WordList(("answers", "guesses"))
