@@ -67,7 +67,7 @@ add_folder(population NEEDS model
 
 add_folder(moves NEEDS population
   SOURCES search.cpp cpu/backend.cpp cpu/step.cpp cpu/trial.cpp
-  WITH_CUDA cuda/backend.cu cuda/step.cu cuda/trial.cu
+  SMALL_CUDA cuda/backend.cu cuda/step.cu cuda/trial.cu
   WITHOUT_CUDA cuda/absent.cpp)
 
 add_folder(training NEEDS model solver

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from neurowordle.cli import options, players
+from neurowordle.cli.opener_hint import suggest_generalist
 from neurowordle.cli.output import print_evaluation
 from neurowordle.game.words import WordSource
 from neurowordle.players.evaluation import NO_STRATEGY_FILE
@@ -91,6 +92,8 @@ def evaluate_command(
             device=chosen,
             forced_openers=forced_openers,
         )
+    if opener or forced_openers:
+        suggest_generalist(source, None if forced_openers else opener, chosen)
     try:
         if save_strategy:  # first, since a closed pipe would end the printing
             evaluation.save_strategy(save_strategy)

@@ -4,6 +4,7 @@ from typer import Argument, Option
 
 from neurowordle._native import MAX_TURNS
 from neurowordle.cli import options, players
+from neurowordle.cli.opener_hint import suggest_generalist
 from neurowordle.cli.output import print_conditions, print_json, print_share, stdout, tile_rows
 from neurowordle.game.share import share_text
 from neurowordle.game.spelling import capitals
@@ -77,6 +78,8 @@ def play_command(
             boards=boards,
             device=chosen,
         )
+    if opener:
+        suggest_generalist(source, opener, chosen)
     board = tuple(zip(game.guesses, game.tiles, strict=True))
     squares = share_text(board, game.conditions.hard, turns or MAX_TURNS, high_contrast)
     if as_json:

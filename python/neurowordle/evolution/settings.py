@@ -45,12 +45,16 @@ GRADED_FITNESS = Need("the graded fitness", lambda s: s.fitness is None)
 SHAPING = Need("the graded fitness's shaping", lambda s: s._has_shaping())
 
 
+class Unnamed(str):
+    """The class's default algorithm, which even a copy can tell from one that the user named."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Settings(RunSettings[Gap]):
     """The settings of `evolve`. Most that are left as None follow the algorithm and the job."""
 
     algorithm: UserCode = setting(
-        "ga",
+        Unnamed("ga"),
         Code(ALGORITHMS),
         "How to search. If none is named, a timed run with no setting of the GA uses `move-es`.",
     )
@@ -263,7 +267,7 @@ class Settings(RunSettings[Gap]):
     crowded_rank_until: float = setting(
         0.3,
         Number(0.0, 1000.0),
-        "On boards of three games or more, the rank's weight fades to 0 by this share of the budget.",
+        "On boards of three games or more, rank_weight fades to 0 by this share of the budget.",
         only_for=MOVE_ES,
     )
     temperature: float = setting(
@@ -434,6 +438,10 @@ class Settings(RunSettings[Gap]):
         if self.sigma_start is not None:
             defaults["sigma_end"] = min(defaults["sigma_end"], self.sigma_start)
         return defaults
+
+    def _given(self) -> dict[str, Any]:
+        is_named = not isinstance(self.algorithm, Unnamed)
+        return super()._given() | ({"algorithm": self.algorithm} if is_named else {})
 
     def _choice(self, name: str) -> str:
         if name == "algorithm" and self.algorithm not in ALGORITHMS:

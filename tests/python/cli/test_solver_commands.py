@@ -92,7 +92,7 @@ def test_absurdle_at_the_prompt_survives_a_typing_mistake(cli, monkeypatch):
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        ("evaluate bucket", "one of evolved, evolved-wide, distilled"),
+        ("evaluate bucket", "one of champion, generalist, evolved"),
         ("evaluate no_such_module:f", "No module named"),
         ("evaluate math:pi", "not a function"),
         ("evaluate .", "is a folder"),

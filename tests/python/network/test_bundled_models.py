@@ -1,5 +1,6 @@
 """The bundled networks play as the manual says."""
 
+import json
 from functools import cache
 
 import numpy as np
@@ -8,8 +9,66 @@ import pytest
 import neurowordle as nw
 from neurowordle import stages
 from neurowordle.game.board import board_of
+from neurowordle.runs.recipes import planned_stages
 
 GPU_ROUNDING = 4e-3  # of a score, in lengths of the policy vector
+
+
+def test_champion_wins_every_game_alike_on_every_back_end(backend):
+    played = nw.evaluate("champion", device=backend)
+    assert (played.wins, played.total_guesses, played.conditions.actions) == (2315, 7964, 12972)
+    assert (played.conditions.method, played.conditions.mask) == ("evolved (move-es)", "repeat")
+    assert "opener" not in nw.Model.load("champion").metadata
+
+
+@pytest.mark.slow
+def test_generalist_wins_from_random_openers(device):
+    played = nw.evaluate("generalist", forced_openers=10, device=device)
+    assert played.forced.wins > 0.98 * played.forced.games
+    assert played.forced.mean_guesses < 4.1
+    assert (played.conditions.method, played.conditions.mask) == ("evolved (move-es)", "repeat")
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize(("name", "opener"), [("champion", None), ("generalist", "fjord")])
+def test_the_gpu_plays_the_games_of_the_cpu_but_for_near_ties(name, opener):
+    model = nw.Model.load(name)
+    embedding = stages.output_embedding(model.genome, model.actions)
+    cpu, gpu = (nw.evaluate(model, opener=opener, device=on).strategy for on in ("cpu", "cuda"))
+    for answer in cpu:
+        moves = enumerate(zip(cpu[answer], gpu[answer], strict=False))
+        if parting := next(((turn, words) for turn, words in moves if len(set(words)) > 1), None):
+            turn, words = parting
+            policy = stages.policy_vector(model.genome, board_of(cpu[answer][:turn], answer))
+            ours, theirs = embedding[[model.actions.index(word) for word in words]] @ policy
+            assert ours - theirs < GPU_ROUNDING * np.linalg.norm(policy)
+
+
+@pytest.mark.parametrize("name", ["champion", "generalist"])
+def test_a_bundled_recipe_has_the_settings_that_made_its_network(name):
+    (stage,) = planned_stages(nw.Settings, {"recipe": name})
+    settings = nw.Settings(**stage).with_defaults("cuda", 2315)
+    assert (
+        json.loads(nw.Model.load(name).metadata["settings"]).items() <= settings.as_json().items()
+    )
+
+
+@pytest.mark.parametrize(
+    ("command", "is_suggested"),
+    [
+        ("play cigar --opener fjord", True),
+        ("play cigar --opener crane,fjord", True),
+        ("evaluate evolved --forced-openers 1", True),
+        ("play cigar --opener CRANE", False),  # its own
+        ("play cigar", False),
+        ("play cigar --opener fjord --player generalist", False),
+        ("play cigar --opener fjord --player letters", False),
+    ],
+)
+def test_generalist_is_suggested_when_an_opener_is_forced_on_another(cli, command, is_suggested):
+    outcome = cli(*command.split(), "--device", "cpu", "--json")
+    assert (outcome.status, "generalist" in outcome.err) == (0, is_suggested)
+    assert json.loads(outcome.out)
 
 
 def test_evolved_wins_from_its_own_opener_on_every_back_end(backend):
