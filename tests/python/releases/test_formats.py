@@ -2,7 +2,8 @@
 
 format-1.zip is a GA's run on 20 words that was stopped after its checkpoint at generation 4 of 8.
 Most of its weights are zeros and frozen, so that it packs small. format-1-es.zip,
-format-1-imitate.zip and format-1-reinforce.zip are the same for the other methods.
+format-1-move-es.zip, format-1-imitate.zip and format-1-reinforce.zip are the same for the other
+methods.
 """
 
 import json
@@ -44,12 +45,13 @@ def test_a_run_goes_on_from_its_checkpoint_as_it_would_have(run):
     ("method", "best_checksum", "ending"),
     [
         ("es", 1193396516, {"games": 1280, "wins": 8, "fitness": 8.51576}),
+        ("move-es", 3797432374, {"games": 4096, "current_wins": 9, "current_mean_guesses": 5.7}),
         ("imitate", 704602455, {"games": 626, "boards": 105, "loss": 3.04651}),
         ("reinforce", 1365243942, {"games": 256, "wins": 8, "loss": 17.4996}),
     ],
 )
 def test_the_other_methods_end_as_they_did_in_that_release(tmp_path, method, best_checksum, ending):
-    if method != "es":
+    if method in ("imitate", "reinforce"):
         pytest.importorskip("torch")
     with ZipFile(Path(__file__).with_name(f"format-1-{method}.zip")) as archive:
         archive.extractall(tmp_path)

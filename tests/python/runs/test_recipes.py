@@ -102,7 +102,7 @@ def test_flags_override_every_stage_and_a_budget_is_split(recipe):
         ("generations = 3", "needs a table [[stage]]"),
         ("[stage]\ngenerations = 3", "needs a table [[stage]]"),
         ("[[stage]]\n[[stage]]\nelite = 1", "did you mean elites"),
-        ("[[stage]]\n[[stage]]\nstep = 1", "stage 2: step is a setting of es"),
+        ("[[stage]]\n[[stage]]\nstep = 1", "stage 2: step is a setting of move-es and es"),
         ("[[stage]]\nseconds = 1\n[[stage]]", "every stage a budget"),
         ("[[stage]]\n[[stage]]\nfrom = 'evolved'", "stage 2: it goes on from the stage before"),
         ("[[stage]]\nrecipe = 'original'", "can't name another recipe"),
@@ -121,6 +121,8 @@ def test_a_bad_recipe_is_refused_and_blocks_no_other(cli, tmp_path, recipe, text
 
 @pytest.mark.parametrize("name", BUNDLED_RECIPES)
 def test_a_bundled_recipe_runs(cli, tmp_path, name):
-    flags = ["--sample", 8, "--population", 32, "--generations", 2, "--json"]
+    algorithm = "move-es" if name in ("champion", "generalist") else "ga"
+    size = "--population" if algorithm == "ga" else "--boards"
+    flags = ["--sample", 8, size, 32, "--generations", 2, "--json"]
     result = json.loads(cli("evolve", "--out", tmp_path, "--recipe", name, *flags).out)
-    assert (result["games"], result["method"]) == (8, "evolved (ga)")
+    assert (result["games"], result["method"]) == (8, f"evolved ({algorithm})")
