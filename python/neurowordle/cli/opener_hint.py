@@ -29,6 +29,6 @@ def _learned_from_forced_openers(model: Model) -> bool:
 
 
 def _own_opener(model: Model, device: Device) -> str:
-    answers = model.actions[:1]
+    answers = (model.actions[0],)
     games = NetworkPlayer(model, GameSpec(answers), device).games(answers, None)
     return model.metadata.get("opener") or games[answers[0]][0]

@@ -492,7 +492,7 @@ class Settings(RunSettings[Gap]):
             yield f"there are {len(self.openers)} openers for {islands} islands"
         if (self.race_for or 0) > (self.generations or math.inf):
             yield f"race_for is {self.race_for}, but the run has {self.generations} generations"
-        if (self.mutants or 0) % MUTANT_GROUP:
+        if self.mutants is not None and self.mutants % MUTANT_GROUP:
             yield f"mutants must be a multiple of {MUTANT_GROUP}, not {self.mutants}"
         if not self.forced_rows:
             yield "forced_rows must hold at least one number"
