@@ -31,6 +31,7 @@ TINY_BUDGETS = {
 }
 # A timed run stays timed and gets no population, since either change could change its algorithm.
 TINY_TIME = "--seconds 0.05 --sample 30 --device cpu"
+BY_MOVE_ES = re.compile("--algorithm move-es|--recipe (champion|generalist)")
 
 
 def blocks(page, language):
@@ -111,6 +112,8 @@ def at_tiny_budget(arguments):
     line, budget = shlex.join(arguments), tiny_budget(arguments)
     if arguments[0] == "evolve" and "--seconds" in arguments and "--recipe" not in arguments:
         return f"{line} {TINY_TIME}"
+    if arguments[0] == "evolve" and BY_MOVE_ES.search(line):
+        budget = budget.replace("--population", "--boards")
     return f"{re.sub(r'--(seconds|games) [0-9e]+', '', line)} {budget}" if budget else line
 
 
