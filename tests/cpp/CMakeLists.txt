@@ -44,6 +44,8 @@ endforeach()
 add_test_program(search_test search_test.cpp)
 add_labelled_test(search cpu search_test)
 set_tests_properties(search PROPERTIES COST 100) # the longest, so it starts first
+add_labelled_test(search.quick cpu search_test portable a_sample_of_those_games
+  dropping_dominated_guesses_changes_no_cost the_cache_keeps_to_its_size_and_never_mixes_up_keys)
 
 if(NEUROWORDLE_HAS_CUDA)
   foreach(area device every_kernel)
@@ -52,6 +54,6 @@ if(NEUROWORDLE_HAS_CUDA)
   endforeach()
 endif()
 
-# `scripts/test --quick` leaves these out.
+# `scripts/test --quick` leaves these out, and so do the sanitizers in .ci/run.
 set_property(TEST search evaluate.avx512 evaluate.portable heuristic.avx512 heuristic.portable
   APPEND PROPERTY LABELS slow)

@@ -143,12 +143,17 @@ static Cost checked_total(const Strategy& games, const Lexicon& lexicon) {
   return total;
 }
 
-TEST(the_search_equals_an_exhaustive_one) {
+// How many of the games were of each kind that could catch a fault.
+struct Kinds {
+  int unwinnable = 0, dearer_for_haste = 0, dearer_in_mode[3] = {}, narrowed = 0;
+};
+
+static Kinds compare_with_exhaustive_search(unsigned step_between_seeds) {
   const Stop never;
   Stop at_once;
   at_once.request();
-  int unwinnable = 0, dearer_for_haste = 0, dearer_in_mode[3] = {}, narrowed = 0;
-  for (unsigned seed = 0; seed < 200; ++seed) {
+  Kinds kinds;
+  for (unsigned seed = 0; seed < 200; seed += step_between_seeds) {
     GameDefinition game = seed < 160 ? random_game(seed, 18, seed % 24) : game_of_probes(seed);
     Cost in_looser_mode = 0;
     for (const Mode mode : {Mode::kNormal, Mode::kHard, Mode::kConsistent}) {
@@ -157,12 +162,12 @@ TEST(the_search_equals_an_exhaustive_one) {
       const PatternTable table = PatternTable::of_board(lexicon, {}, 1);
       const Position wide = Position::whole(table, game.turns);
       const PatternTable narrow = without_dominated_guesses(wide, wide.reaches());
-      narrowed += narrow.columns() < table.columns();
+      kinds.narrowed += narrow.columns() < table.columns();
       ExhaustiveSearch exhaustive(lexicon);
       const Cost best = exhaustive.cost(game.turns);
       for (int turns = 1; turns <= game.turns; ++turns) {
         const Cost least = exhaustive.cost(turns);
-        dearer_for_haste += least < kUnwinnable && least > best;
+        kinds.dearer_for_haste += least < kUnwinnable && least > best;
         for (const PatternTable* guesses : {&table, &narrow}) {
           BoundCache cache(lexicon, seed % 2 ? 1 << 20 : 0);
           Search search(cache, kEveryGuess, never);
@@ -174,8 +179,8 @@ TEST(the_search_equals_an_exhaustive_one) {
           CHECK_EQUAL(search.cost(position, kUnwinnable), least);
         }
       }
-      unwinnable += best == kUnwinnable;
-      dearer_in_mode[int(mode)] += best > std::exchange(in_looser_mode, best);
+      kinds.unwinnable += best == kUnwinnable;
+      kinds.dearer_in_mode[int(mode)] += best > std::exchange(in_looser_mode, best);
 
       const OptimalRequest request{
           .most_promising = kEveryGuess, .draft_first = seed % 3 == 0, .threads = device().threads};
@@ -189,13 +194,20 @@ TEST(the_search_equals_an_exhaustive_one) {
       CHECK(stopped.lower_bound >= wide.least_cost() && stopped.lower_bound <= best);
     }
   }
-  // The games must really be of the kinds that could catch a fault.
-  CHECK(unwinnable >= 10);
-  CHECK(dearer_for_haste >= 10);
-  CHECK(dearer_in_mode[int(Mode::kHard)] >= 10);
-  CHECK(dearer_in_mode[int(Mode::kConsistent)] >= 5);
-  CHECK(narrowed >= 10);
+  return kinds;
 }
+
+TEST(the_search_equals_an_exhaustive_one) {
+  const Kinds kinds = compare_with_exhaustive_search(1);
+  CHECK(kinds.unwinnable >= 10);
+  CHECK(kinds.dearer_for_haste >= 10);
+  CHECK(kinds.dearer_in_mode[int(Mode::kHard)] >= 10);
+  CHECK(kinds.dearer_in_mode[int(Mode::kConsistent)] >= 5);
+  CHECK(kinds.narrowed >= 10);
+}
+
+// For the quick tests. A step of 11 still meets every length of word.
+TEST(a_sample_of_those_games) { CHECK(compare_with_exhaustive_search(11).narrowed > 0); }
 
 // Only large positions drop dominated guesses in mid-search. A limit on breadth turns that off, so
 // a limit that is never reached gives a second opinion.
