@@ -87,7 +87,8 @@ void step_layer(const Kernels& kernels, const Ledger& ledger, const StepSettings
   Matrix change = summed_credit(kernels, ledger, layer);
   for (int i = 0; i < shape.genes(); ++i) {
     momentum[i] = settings.momentum(momentum[i], change.values[i] / float(ledger.boards));
-    change.values[i] = momentum[i];
+    // A silent neuron's momentum fades into subnormal floats, which some processors are slow with.
+    change.values[i] = std::abs(momentum[i]) < 1e-12f ? 0 : momentum[i];
   }
   orthogonalise(kernels, change);
   const float keep = settings.keep(kernels.dot(centre, centre, shape.genes()), layer);
