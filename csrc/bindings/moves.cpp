@@ -71,6 +71,12 @@ Array<int32_t> advance(MoveSearch& search, const Array<int32_t>& games, uint64_t
   return array_of(chosen);
 }
 
+Array<float> mutant_costs(MoveSearch& search) {
+  Array<float> table({search.spec().boards, search.spec().mutants});
+  std::ranges::transform(search.outcomes(), table.mutable_data(), &moves::Outcome::cost);
+  return table;
+}
+
 }  // namespace
 
 void init_moves(py::module_& module) {
@@ -79,6 +85,7 @@ void init_moves(py::module_& module) {
            "boards"_a, "mutants"_a, "cuda"_a, "threads"_a, "simd"_a)
       .def("write", write_state, "centre"_a, "momentum"_a)
       .def("read", read_state)
+      .def("costs", mutant_costs)
       .def("advance", advance, "games"_a, "seed"_a, "generation"_a, "sigmas"_a, "sigma_exponent"_a,
            "leap_share"_a, "leap_size"_a, "split_weights"_a, "rank_weight"_a,
            "crowded_rank_weight"_a, "temperature"_a, "inertia"_a, "sizes"_a, "radii"_a);

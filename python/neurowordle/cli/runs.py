@@ -59,8 +59,10 @@ def carry_out(
     device = options.announced_device(given.pop("device", "auto"), given.pop("threads", None))
     if resuming and folder.settings.exists():
         _require_kind(folder, kind)
+    is_passed_over = False
     if kind is Settings and not (resuming and folder.holds_run()):
         given = with_default_algorithm(given, ray)
+        is_passed_over = not given.keys() & {"algorithm", "recipe"}
     latest: Progress | None = None
     status = 0
 
@@ -68,6 +70,8 @@ def carry_out(
         nonlocal latest
         if resuming and not latest and not progress.generation and not folder.checkpoint.exists():
             note(f"{out} has no checkpoint, so the run starts afresh", "yellow")
+        if is_passed_over and not latest:
+            note("algorithm: ga, to suit the settings given; --algorithm move-es learns faster")
         latest = progress
         for observer in observers:
             observer(progress)

@@ -12,6 +12,7 @@ from neurowordle.cli import options, players
 from neurowordle.cli.advice_output import print_advice, print_boards_advice
 from neurowordle.cli.assist import Assistant
 from neurowordle.cli.assist_boards import assist_on_boards
+from neurowordle.cli.opener_hint import suggest_generalist
 from neurowordle.cli.pasted import with_files_read
 from neurowordle.game.notation import BoardSource
 
@@ -53,10 +54,16 @@ def advice_command(
         with choice as (source, device):
             return advise_on_boards(rows, prior, source, top, seconds, mask, device)
 
+    openers_seen: set[str] = set()
+
     def advice_on(board: BoardSource, prior: Prior) -> Advice:
         choice = players.chosen_player(player, "cpu", threads, ties=ties, points=points)
         with choice as (source, device):
-            return advise(board, prior, source, top, seconds, mask, device)
+            advice = advise(board, prior, source, top, seconds, mask, device)
+        if advice.board and (opener := advice.board[0][0]) not in openers_seen:
+            openers_seen.add(opener)
+            suggest_generalist(source, opener, device)
+        return advice
 
     if count > 1:
         several = advice_on_several(rows or ())

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from neurowordle.evolution.settings import MOVE_ES, Settings
+from neurowordle.evolution.settings import asks_for_move_es, has_all
 from neurowordle.network.model import BUNDLED_MODELS
 from neurowordle.runs.config import Given
 from neurowordle.runs.declaration import declarations
@@ -25,13 +25,17 @@ def with_default_algorithm(given: Mapping[str, Any], ray: str | None) -> Given:
     chosen = {name for name, value in given.items() if value is not None}
     if chosen & {"algorithm", "recipe"}:
         return dict(given)
-    of_move_es = {name for name, d in declarations(Settings).items() if d.only_for == MOVE_ES}
-    is_free = chosen <= NEUTRAL and ray is None and _may_follow(given.get("start_from"))
-    return {**given, "algorithm": "move-es"} if is_free or chosen & of_move_es else dict(given)
+    earlier = _algorithm_of_run(given.get("start_from"))
+    is_free = chosen <= NEUTRAL and earlier is None
+    goes_on = earlier == "move-es" and has_all("move-es", chosen)
+    if asks_for_move_es(chosen) or (ray is None and (is_free or goes_on)):
+        return {**given, "algorithm": "move-es"}
+    return dict(given)
 
 
-def _may_follow(source: object) -> bool:
+def _algorithm_of_run(source: object) -> object:
+    """None unless the source is a run's folder."""
     if source in BUNDLED_MODELS or not isinstance(source, str | Path) or not Path(source).is_dir():
-        return True
+        return None
     folder = RunFolder(source).latest_stage()
-    return folder.settings.exists() and folder.stored_settings().get("algorithm") == "move-es"
+    return folder.stored_settings().get("algorithm", "ga") if folder.settings.exists() else "ga"

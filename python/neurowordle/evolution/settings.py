@@ -11,7 +11,7 @@ from neurowordle.evolution.fitness import NO_SPLITS, OTHER_FITNESSES, SPLIT_WEIG
 from neurowordle.evolution.gene_subset import GENES
 from neurowordle.genome import LAYERS
 from neurowordle.network.population import Crossover
-from neurowordle.runs.declaration import ByJob, Job, Need, setting
+from neurowordle.runs.declaration import ByJob, Job, Need, declarations, setting
 from neurowordle.runs.settings import CHECK_EVERY_HELP, SHARE, Gap, RunSettings
 from neurowordle.runs.values import Choice, Code, Number, Several, Switch, Word
 from neurowordle.system.user_code import UserCode, is_reference
@@ -203,7 +203,7 @@ class Settings(RunSettings[Gap]):
     layer_sigmas: tuple[float, ...] = setting(
         (1.0,) * len(LAYERS),
         Several(Number(0.0, 100.0), "numbers", len(LAYERS)),
-        "A factor on sigma for each layer. 0 freezes it.",
+        "A factor on sigma for each layer, and in move ES on its step too. 0 freezes it.",
         only_for=BUILT_IN,
     )
     decay: float | Gap = setting(
@@ -417,6 +417,11 @@ class Settings(RunSettings[Gap]):
         only_for={"algorithm": (OWN_ALGORITHM,)},
     )
 
+    def __post_init__(self) -> None:
+        if isinstance(self.algorithm, Unnamed) and asks_for_move_es(self._changed()):
+            object.__setattr__(self, "algorithm", "move-es")
+        super().__post_init__()
+
     def with_defaults(self, device_kind: str, answer_count: int) -> Self:
         filled = super().with_defaults(device_kind, answer_count)
         return replace(filled, batch=filled.batch and min(filled.batch, answer_count))
@@ -517,3 +522,13 @@ class Settings(RunSettings[Gap]):
 
 
 ResolvedSettings = Settings[Never]
+
+
+def has_all(algorithm: str, names: Collection[str]) -> bool:
+    """Whether each of these settings is one that the algorithm has."""
+    scopes = (d.only_for for name, d in declarations(Settings).items() if name in names)
+    return all(algorithm in scope.get("algorithm", (algorithm,)) for scope in scopes)
+
+
+def asks_for_move_es(names: Collection[str]) -> bool:
+    return has_all("move-es", names) and not has_all("ga", names)

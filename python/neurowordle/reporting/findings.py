@@ -46,7 +46,7 @@ def findings(subject: Subject) -> list[Finding]:
         title = "Too early to tell a trend" if run.state == "running" else "Too short for a trend"
         text = f"That takes {FEWEST_LINES} lines of metrics, and it has {len(history)}."
         return [*facts, Finding(title, text, False)]
-    troubles = [*_collapse(history), *_lost_gains(run), *_opener(run), *_slowdown(history)]
+    troubles = [*_collapse(run), *_lost_gains(run), *_opener(run), *_slowdown(history)]
     return [*_progress(run), *facts, *troubles]
 
 
@@ -85,7 +85,10 @@ def _overflow(history: History) -> Iterator[Finding]:
         )
 
 
-def _collapse(history: History) -> Iterator[Finding]:
+def _collapse(run: Run) -> Iterator[Finding]:
+    history = run.history
+    if run.settings.get("algorithm") == "move-es":  # its mutants play alike on a mastered board
+        return
     sigma = history.last("sigma")
     advice = "" if sigma is None else f" Sigma is down to {sigma:.3g}; try a higher one."
     spread = _last_quarter_median(history["upper_quartile"] - history["lower_quartile"])

@@ -13,11 +13,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from neurowordle._native import parse_word
+from neurowordle.evolution.settings import ALGORITHMS, has_all
 from neurowordle.game.board import board_of
 from neurowordle.game.spelling import capitals
 from neurowordle.reporting.charts import opener_spans, run_charts
 from neurowordle.reporting.findings import findings
 from neurowordle.reporting.portrait import SECONDS_FOR_OPTIMA, Portrait, portrait_of
+from neurowordle.reporting.run import Run
 from neurowordle.reporting.subjects import Subject, games_differ
 from neurowordle.reporting.tree import SLIPS
 from neurowordle.system.device import Device, DeviceChoice
@@ -95,13 +97,20 @@ def _portraits(
     }
 
 
+def _in_effect(run: Run, name: str) -> object:
+    """A run of evolution also stores the defaults of the other algorithms' settings."""
+    algorithm = str(run.settings.get("algorithm"))
+    is_stray = algorithm in ALGORITHMS and not has_all(algorithm, [name])
+    return None if is_stray else run.settings.get(name)
+
+
 def _settings_by_name(subjects: Sequence[Subject]) -> dict[str, list[str]]:
     """A value for each subject that has runs. Settings in which they differ come first."""
     groups = [[run for run in each.runs if run.settings] for each in subjects if each.runs]
     names = {name: None for runs in groups for run in runs for name in run.settings}
     table = {
         name: [
-            ", ".join(dict.fromkeys(_setting(run.settings.get(name)) for run in runs))
+            ", ".join(dict.fromkeys(_setting(_in_effect(run, name)) for run in runs))
             for runs in groups
         ]
         for name in names

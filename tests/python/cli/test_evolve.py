@@ -47,7 +47,7 @@ def test_a_config_holds_any_setting_and_flags_win(cli, tmp_path):
         ("hard = 1", "hard must be true or false"),
         ('algorithm = "es"\nelites = 1', "elites is a setting of ga"),
         ("tournament_size = 3", "a setting of tournament, not of truncation"),
-        ("step = 0.1", "step is a setting of move-es and es"),
+        ("betas = [0.5, 0.9]", "betas is a setting of es"),
         ("islands = 3\npopulation = 8", "multiple of 6"),
         ("migrants = 1", "migrants need several islands"),
         ("elites = 8\npopulation = 8", "no room for a child"),

@@ -132,6 +132,7 @@ def test_the_step_warms_up_and_falls_with_both_count_and_progress():
         ({"seconds": 9, "sample": 50, "hard": True, "forced_openers": 1}, "move-es"),
         ({"seconds": 9, "generations": None, "start_from": "evolved"}, "move-es"),
         ({"generations": 9, "boards": 64}, "move-es"),
+        ({"seconds": 9, "step": 0.01}, "move-es"),
         ({"generations": 9}, None),
         ({"games": 9}, None),
         ({"seconds": 9, "population": 64}, None),
@@ -161,6 +162,7 @@ def test_a_timed_run_keeps_the_algorithm_of_the_run_before_it(tmp_path, cli):
 
     assert algorithm("moves", "--sample", 9) == "move-es"
     assert algorithm("more-moves", "--from", tmp_path / "moves") == "move-es"
+    assert algorithm("gentler", "--from", tmp_path / "moves", "--sigma-start", 0.1) == "move-es"
     assert algorithm("ga", "--sample", 9, "--population", 4) == "ga"
     assert algorithm("ga", "--resume") == "ga"
     assert algorithm("more-ga", "--from", tmp_path / "ga") == "ga"
@@ -172,7 +174,7 @@ def test_a_timed_run_keeps_the_algorithm_of_the_run_before_it(tmp_path, cli):
     [
         ("--mutants 40", "mutants must be a multiple of 16, not 40"),
         ("--mutants 512", "256"),
-        ("--boards 64 --population 8", "population is a setting of ga"),
+        ("--boards 64 --population 8", "boards is a setting of move-es"),
         ("--algorithm move-es --tail-sigma 1", "not of move-es"),
         ("--algorithm ga --leap-size 3", "leap_size is a setting of move-es, not of ga"),
         ("--algorithm move-es --ray local", "move-es runs on one device"),
@@ -181,6 +183,28 @@ def test_a_timed_run_keeps_the_algorithm_of_the_run_before_it(tmp_path, cli):
 def test_settings_that_it_cannot_use_are_refused(tmp_path, cli, flags, cause):
     assert cause in cli("evolve", "--out", tmp_path, "--sample", 9, *flags.split()).refusal()
     assert not any(tmp_path.iterdir())
+
+
+def test_a_setting_that_only_it_has_chooses_it():
+    assert nw.Settings(generations=9, boards=16).algorithm == "move-es"
+
+
+def test_the_command_says_when_the_settings_chose_the_ga(tmp_path, cli):
+    flags = "--sample", 9, "--seconds", 0.001, "--device", "cpu"
+    assert "algorithm: ga" in cli("evolve", "--out", tmp_path / "a", "--batch", 4, *flags).err
+    assert "algorithm" not in cli("evolve", "--out", tmp_path / "b", *flags).err
+
+
+def test_its_metrics_have_every_key_that_those_of_the_ga_have(tmp_path, device):
+    def last_metrics(name, chosen):
+        seen = []
+        nw.evolve(tmp_path / name, chosen, device=device, on_progress=seen.append)
+        return seen[-1].metrics
+
+    own = last_metrics("own", SMALL)
+    assert own.keys() == last_metrics("ga", nw.Settings(sample=9, generations=1)).keys()
+    figures = [own["fitness"], *own["fitness_quartiles"]]
+    assert figures == sorted(set(figures))
 
 
 def test_it_has_no_trainer():

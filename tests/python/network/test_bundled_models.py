@@ -71,6 +71,11 @@ def test_generalist_is_suggested_when_an_opener_is_forced_on_another(cli, comman
     assert json.loads(outcome.out)
 
 
+@pytest.mark.slow
+def test_advice_from_a_network_after_another_opener_suggests_generalist(cli):
+    assert "generalist" in cli("suggest", "crane:bbybg", "--player", "champion").err
+
+
 def test_evolved_wins_from_its_own_opener_on_every_back_end(backend):
     played = nw.evaluate("evolved", device=backend)
     assert played.wins >= 2310  # a few of its moves are near ties

@@ -102,7 +102,7 @@ def test_flags_override_every_stage_and_a_budget_is_split(recipe):
         ("generations = 3", "needs a table [[stage]]"),
         ("[stage]\ngenerations = 3", "needs a table [[stage]]"),
         ("[[stage]]\n[[stage]]\nelite = 1", "did you mean elites"),
-        ("[[stage]]\n[[stage]]\nstep = 1", "stage 2: step is a setting of move-es and es"),
+        ("[[stage]]\n[[stage]]\nutility = 'ranks'", "stage 2: utility is a setting of es"),
         ("[[stage]]\nseconds = 1\n[[stage]]", "every stage a budget"),
         ("[[stage]]\n[[stage]]\nfrom = 'evolved'", "stage 2: it goes on from the stage before"),
         ("[[stage]]\nrecipe = 'original'", "can't name another recipe"),

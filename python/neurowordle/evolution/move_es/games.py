@@ -29,7 +29,8 @@ class GamesInProgress:
         number = {word: n for n, word in enumerate((*task.actions, *self.other_words))}
         self._opener = [number[word] for word in opener]
         self._winning_word = np.array([number.get(answer, NO_ACTION) for answer in task.answers])
-        self._empty_boards = 0 if opener else math.ceil(EMPTY_BOARD_SHARE * settings.boards)
+        self.empty_boards = 0 if opener else math.ceil(EMPTY_BOARD_SHARE * settings.boards)
+        """How many of the first places hold the empty board."""
         self._random_starts, self._dice = RandomStarts(task), Dice(settings.seed, Purpose.BATCH)
 
         self.difficulty = np.zeros(len(task.answers))
@@ -37,11 +38,11 @@ class GamesInProgress:
         self.table = np.full((settings.boards, MAX_TURNS), NO_ACTION, np.int32)
         """A row for each game: its answer, then its guesses so far, then NO_ACTION."""
         self.table[:, 0] = 0
-        self._start(np.arange(self._empty_boards, settings.boards), self._opener, self._dice.at(0))
+        self._start(np.arange(self.empty_boards, settings.boards), self._opener, self._dice.at(0))
 
     def advance(self, moves: NDArray[np.int32], generation: int) -> None:
         """Plays each game's move. `generation` is the one that the new boards are for."""
-        table, places = self.table, np.arange(self._empty_boards, len(self.table))
+        table, places = self.table, np.arange(self.empty_boards, len(self.table))
         opener, moves = self._opener or [int(moves[0])], moves[places]
         lengths = 1 + np.count_nonzero(table[places, 1:] != NO_ACTION, axis=1)
         is_won = moves == self._winning_word[table[places, 0]]

@@ -1,6 +1,7 @@
 """One generation after another. The trials and the step are native: see csrc/moves."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -23,6 +24,7 @@ from neurowordle.system.formats import Tensors
 WARM_UP_GENERATIONS = 20  # until the momentum has averaged some noise away
 FULL_STEP_GENERATIONS = 500
 STEP_HELD_UNTIL, LAST_STEP = 0.2, 0.02
+NO_FITNESS = (None,) * 4
 
 
 def pace(generation: int, progress: float) -> float:
@@ -62,6 +64,7 @@ class MoveStrategy:
         self.search.write(centre, np.zeros_like(centre))
 
         self.generation, self.games, self.progress, self.can_save = 0, 0, 0.0, True
+        self._known_fitness: Sequence[float | None] | None = NO_FITNESS
         factors = np.array(settings.layer_sigmas, np.float32)
         self._sizes = settings.step * factors * np.array(LAYER_SCALES, np.float32)
         layers = np.split(centre.astype(np.float64), [layer.offset for layer in LAYERS[1:]])
@@ -86,7 +89,7 @@ class MoveStrategy:
             sizes=pace(self.generation, progress) * self._sizes,
             radii=self._radii,
         )
-        self.generation += 1
+        self.generation, self._known_fitness = self.generation + 1, None
         self.games += settings.boards * settings.mutants
         self.in_progress.advance(moves, self.generation)
         self.can_save = True
@@ -94,11 +97,14 @@ class MoveStrategy:
     def report(self) -> dict[str, Any]:
         metrics, guesses = self.checker.check(self._centre(), self.generation)
         self.in_progress.difficulty = updated_difficulty(self.in_progress.difficulty, guesses)
-        return metrics
+        (lowest, *quartiles), sigma = self._fitness(), self.mutation.sigma(self.progress)
+        spread = {"fitness": lowest, "fitness_quartiles": quartiles, "diversity": sigma}
+        return metrics | spread | {"sigma": sigma}
 
     def save(self) -> tuple[dict[str, Any], Tensors]:
         values, tensors = self.records.save()
         values |= {"generation": self.generation, "games": self.games, "progress": self.progress}
+        values["fitness"] = self._fitness()
         tensors["centre"], tensors["momentum"] = self.search.read()
         tensors["in_progress"] = self.in_progress.table.copy()
         tensors["difficulty"] = self.in_progress.difficulty
@@ -111,7 +117,15 @@ class MoveStrategy:
         self.in_progress.table = tensors["in_progress"].copy()
         self.in_progress.difficulty = tensors["difficulty"]
         self.generation, self.games = values["generation"], values["games"]
-        self.progress = values["progress"]
+        self.progress, self._known_fitness = values["progress"], values.get("fitness", NO_FITNESS)
+
+    def _fitness(self) -> Sequence[float | None]:
+        """The lowest cost in a trial and its three quartiles, as means over the latest trials."""
+        if self._known_fitness is None:
+            costs = np.sort(self.search.costs()[self.in_progress.empty_boards :])
+            ranked = costs[:, np.arange(4) * self.settings.mutants // 4]
+            self._known_fitness = ranked.mean(axis=0, dtype=np.float64).tolist()
+        return self._known_fitness
 
     def _crowded_share(self, progress: float) -> float:
         """The rank teaches a network to read the clues, but it opposes every probe."""
