@@ -18,13 +18,13 @@ struct BoardFacts {
   alignas(8) float starts[kNeurons];
   alignas(8) float shifts[kNeurons];  // by how much each neuron is mutated
 
-  // The centre's inputs to each layer.
-  float features[kTurnFeatures];
-  float encoder1_input[Encoder1::kInputs];
-  float trunk0_input[Trunk0::kInputs];
-  float trunk1_input[Trunk1::kInputs];
-  float trunk2_input[Trunk2::kInputs];
-  float policy[kPolicySize];
+  // The centre's inputs to each layer. Loads are 16 bytes wide, and must not reach into another.
+  alignas(16) float features[kTurnFeatures];
+  alignas(16) float encoder1_input[Encoder1::kInputs];
+  alignas(16) float trunk0_input[Trunk0::kInputs];
+  alignas(16) float trunk1_input[Trunk1::kInputs];
+  alignas(16) float trunk2_input[Trunk2::kInputs];
+  alignas(16) float policy[kPolicySize];
 };
 
 __device__ inline void find_words(const Tables& tables, const Position& position,
