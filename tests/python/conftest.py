@@ -18,8 +18,9 @@ settings.load_profile("seeded")
 # pytest-xdist's workers and the tests' own processes inherit this.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OMP_WAIT_POLICY", "passive")  # for training, which sets its own count
-# A shell starts a background job deaf to Ctrl-C, which some tests send.
+# A shell starts a background job deaf to Ctrl-C and SIGQUIT, which some tests send.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGQUIT, signal.SIG_DFL)
 
 ON_GPU = pytest.param("cuda", marks=pytest.mark.gpu)
 

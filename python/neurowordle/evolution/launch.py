@@ -59,10 +59,10 @@ def read_config(
 def _learning(settings: ResolvedSettings, start: Start, machines: Machines) -> Iterator[Learner]:
     task, ancestor, parents = start
     working: AbstractContextManager[Trainer]
+    if settings.algorithm == "move-es" and machines.ray:  # before any advice to install Ray
+        raise InputError("move-es runs on one device; Ray is for ga, es and map-elites")
     cluster = Cluster.of(machines.ray, machines.workers)
     if settings.algorithm == "move-es":
-        if cluster:
-            raise InputError("move-es runs on one device; Ray is for ga, es and map-elites")
         yield MoveStrategy(settings, start, machines.device)
         return
     if cluster:
