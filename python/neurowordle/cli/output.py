@@ -91,7 +91,7 @@ def print_evaluation(evaluation: Evaluation, as_json: bool) -> None:
         bar = block * round(BAR_WIDTH * count / max(evaluation.histogram))
         colour = styles["lost" if label == "lost" else "won"]
         stdout.print(Text.assemble(f"{label:>4} {count:>6,} ", (bar, colour)))
-    stdout.print("Worst games:")
+    stdout.print("Worst games (M green, o yellow, _ and . grey):")
     for game in evaluation.worst:
         stdout.print(f"  {capitals(game.answer)}  {game}")
     if lost := evaluation.lost:
