@@ -59,6 +59,7 @@ add_folder(population NEEDS model
     cuda/embedding.cu
     cuda/evaluator.cu
     cuda/exchange.cu
+    cuda/grader.cu
     cuda/tally.cu
     cuda/tree.cu
     cuda/weight_maps.cu

@@ -86,11 +86,38 @@ Array<bool> are_finite(Population& population, const Integers& slot_array) {
   return flags;
 }
 
+// The weights of the shaping, the opener and the splits, then the number of islands.
+using GradingTuple = std::tuple<double, double, std::array<double, kMaxTurns - 2>, int>;
+
+Grading to_grading(const GradingTuple& given) {
+  const auto& [shaping, opener, splits, islands] = given;
+  Grading grading{.shaping_weight = shaping, .opener_weight = opener, .islands = islands};
+  std::ranges::copy(splits, grading.split_weights.begin());
+  return grading;
+}
+
+// The two betas, then the size and the decay of each segment.
+using StepTuple = std::tuple<double, double, Array<float>, Array<float>>;
+
+AdamWStep to_step(const StepTuple& given) {
+  const auto& [first_beta, second_beta, sizes, decays] = given;
+  return {
+      .momentum_kept = float(first_beta),
+      .momentum_added = float(1 - first_beta),
+      .square_kept = float(second_beta),
+      .square_added = float(1 - second_beta),
+      .size = to_vector<kSegmentCount>(sizes, "sizes"),
+      .decay = to_vector<kSegmentCount>(decays, "decays"),
+  };
+}
+
+// With a grading, the plan is queued ahead: after the step if there is one, and otherwise by rank.
 void breed(Population& population, const Integers& children, const Integers& parents,
            const Array<float>& weights, const Integers& noise_streams,
            const Array<float>& noise_scales, const Array<float>& sigma, const Array<float>& decay,
            uint64_t seed, uint64_t generation, std::string_view crossover, float tail_share,
-           float weight_share) {
+           float weight_share, const std::optional<GradingTuple>& grading,
+           const std::optional<StepTuple>& step) {
   require(parents.ndim() == 2, "parents must be [children, parents of each]");
   const std::vector<int32_t> child_slots = to_slots(children), parent_slots = to_indices(parents);
   const std::vector<uint32_t> streams = to_indices<uint32_t>(noise_streams);
@@ -106,7 +133,10 @@ void breed(Population& population, const Integers& children, const Integers& par
   };
   const BreedingPlan plan{settings,           child_slots, parent_slots,
                           values_of(weights), streams,     values_of(noise_scales)};
-  without_gil([&] { population.breed(plan); });
+  if (!grading) return without_gil([&] { population.breed(plan); });
+  if (!step) return without_gil([&] { population.breed_by_rank(plan, to_grading(*grading)); });
+  const AdamWStep trial = to_step(*step);
+  without_gil([&] { population.breed_after_step(plan, to_grading(*grading), trial); });
 }
 
 Array<float> combine(Population& population, const Integers& slot_array,
@@ -131,17 +161,9 @@ Array<float> read_moments(Population& population) {
 }
 
 void descend(Population& population, int centre, const Integers& slot_array,
-             const Array<float>& weights, double first_beta, double second_beta,
-             const Array<float>& sizes, const Array<float>& decays) {
+             const Array<float>& weights, const StepTuple& given) {
   const std::vector<int32_t> slots = to_slots(slot_array);
-  const AdamWStep step{
-      .momentum_kept = float(first_beta),
-      .momentum_added = float(1 - first_beta),
-      .square_kept = float(second_beta),
-      .square_added = float(1 - second_beta),
-      .size = to_vector<kSegmentCount>(sizes, "sizes"),
-      .decay = to_vector<kSegmentCount>(decays, "decays"),
-  };
+  const AdamWStep step = to_step(given);
   const std::span factors = values_of(weights);
   without_gil([&] { population.descend(centre, slots, factors, step); });
 }
@@ -208,6 +230,34 @@ py::tuple evaluate(Population& population, const Integers& genomes, const Intege
   return py::make_tuple(results, records, figures);
 }
 
+// Whole games with shaping.
+void start(Population& population, const Integers& genomes, const Integers& answer_array,
+           const Openers& openers, int action_count, Mask mask,
+           const std::optional<Stretches>& stretches) {
+  const std::vector<int32_t> slots = to_slots(genomes), answers = to_indices(answer_array);
+  const std::vector<int32_t> firsts =
+      stretches ? to_slots(stretches->first) : std::vector<int32_t>();
+  without_gil([&] {
+    population.start({.genomes = slots,
+                      .answers = answers,
+                      .games = stretches ? stretches->second : int(answers.size()),
+                      .openers = openers.first,
+                      .action_count = action_count,
+                      .mask = mask,
+                      .shaping = true,
+                      .opener_width = openers.second,
+                      .first_answers = firsts});
+  });
+}
+
+// Binds a method that takes nothing and returns a vector.
+template <auto Method>
+auto as_array(Population& population) {
+  decltype((population.*Method)()) values;
+  without_gil([&] { values = (population.*Method)(); });
+  return Array<typename decltype(values)::value_type>(values.size(), values.data());
+}
+
 }  // namespace
 
 void init_population(py::module_& module) {
@@ -226,15 +276,19 @@ void init_population(py::module_& module) {
       .def("finite", are_finite, "slots"_a)
       .def("breed", breed, "children"_a, "parents"_a, "weights"_a, "noise_streams"_a,
            "noise_scales"_a, "sigma"_a, "decay"_a, "seed"_a, "generation"_a, "crossover"_a,
-           "tail_share"_a, "weight_share"_a)
+           "tail_share"_a, "weight_share"_a, "grading"_a = py::none(), "step"_a = py::none())
       .def("combine", combine, "slots"_a, "weights"_a)
       .def("write_moments", write_moments, "moments"_a)
       .def("read_moments", read_moments)
-      .def("descend", descend, "centre"_a, "slots"_a, "weights"_a, "first_beta"_a, "second_beta"_a,
-           "sizes"_a, "decays"_a)
+      .def("descend", descend, "centre"_a, "slots"_a, "weights"_a, "step"_a)
       .def("evaluate", evaluate, "genomes"_a, "answers"_a, "openers"_a, "action_count"_a, "mask"_a,
            "shaping"_a, "keep_games"_a, "starts"_a, "other_words"_a, "depth"_a, "own_turns"_a,
-           "by_turn"_a, "stretches"_a, "meanwhile"_a);
+           "by_turn"_a, "stretches"_a, "meanwhile"_a)
+      .def("start", start, "genomes"_a, "answers"_a, "openers"_a, "action_count"_a, "mask"_a,
+           "stretches"_a)
+      .def("is_ahead", &Population::is_ahead, py::call_guard<py::gil_scoped_release>())
+      .def("finish", as_array<&Population::finish>)
+      .def("ranking", as_array<&Population::ranking>);
 
   py::register_exception<cuda::Error>(module, "CudaError", PyExc_RuntimeError);
   py::class_<cuda::Status>(module, "CudaStatus")

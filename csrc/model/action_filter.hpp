@@ -77,6 +77,8 @@ struct ActionFilter {
   const ActionBits* statements;  // from tabulate_statements
   int action_count;
 
+  bool operator==(const ActionFilter&) const = default;
+
   NW_INLINE int block_count() const { return ceil_div(action_count, kActionBlock); }
 
   // The actions of a block that fit the clues.

@@ -22,6 +22,8 @@ struct AdamWStep {
   Vector<kSegmentCount> size;   // of the step, with its correction for the start
   Vector<kSegmentCount> decay;  // the share of the centre that is lost
 
+  bool operator==(const AdamWStep&) const = default;
+
   NW_INLINE Moments operator()(const Moments& old, float gradient, int gene) const {
     const int segment = segment_of(gene);
     const float momentum = times(momentum_kept, old.momentum) + times(momentum_added, gradient);

@@ -6,6 +6,7 @@
 #include "population/adamw.hpp"
 #include "population/breeding.hpp"
 #include "population/course_table.hpp"
+#include "population/grading.hpp"
 
 namespace neurowordle {
 
@@ -21,7 +22,7 @@ struct PopulationSpec {
   }
 
   // Slots are padded, so that kernels work in whole aligned vectors.
-  static constexpr int kSlotAlignment = 64;
+  static constexpr int kSlotAlignment = 512;
   size_t slot_size() const { return round_up(genome_size(), kSlotAlignment); }
 };
 
@@ -30,6 +31,9 @@ struct DeviceArray {
   const void* values;
   bool is_fp32;  // or else fp16
 };
+
+// How many evaluations may have been started and not finished.
+constexpr int kMostStarted = 2;
 
 class Backend {
  public:
@@ -51,6 +55,20 @@ class Backend {
 
   virtual void evaluate(const Evaluation& request, const CourseTable& courses,
                         const Outputs& outputs) = 0;
+
+  // An evaluation in two steps. Its results wait in one of kMostStarted trays.
+  virtual void start(const Evaluation& request, const CourseTable& courses, int tray) = 0;
+  virtual void finish(int tray, std::span<GenomeResult> results) = 0;
+  // The plan's parents are ranks among `genomes`, those of the evaluation that was started last.
+  virtual void breed_by_rank(const BreedingPlan& plan, const Grading& grading,
+                             std::span<const int32_t> genomes) = 0;
+  virtual void read_ranking(std::span<int32_t> slots) = 0;
+  // The same `genomes` give a trial step of AdamW, whose centre is the plan's one parent. The
+  // moments stay as they are, unless the step is then adopted.
+  virtual void breed_after_step(const BreedingPlan& plan, const Grading& grading,
+                                std::span<const int32_t> genomes, const AdamWStep& step) = 0;
+  virtual void read_weights(std::span<float> weights) = 0;
+  virtual void adopt_step(int trial_centre, int centre) = 0;
 };
 
 }  // namespace neurowordle

@@ -36,6 +36,8 @@ struct Courses {
   int own_turns;
   int fewest_forced, most_forced;  // the range of the games' forced_turns
 
+  bool operator==(const Courses&) const = default;
+
   NW_INLINE int end_after(int forced_turns) const {
     return forced_turns + own_turns < depth ? forced_turns + own_turns : depth;
   }
@@ -52,6 +54,14 @@ struct Courses {
   // If it has none, the game plays the genome's opener.
   NW_INLINE bool has_start(int genome, int game) const {
     return start_width > 0 && start(genome, game)->exists();
+  }
+
+  // The courses of the genomes from this one on.
+  Courses from(int genome) const {
+    Courses later = *this;
+    later.openers = opener(genome);
+    later.starts = start(genome, 0);
+    return later;
   }
 
   NW_INLINE Course of(int genome, int game) const {

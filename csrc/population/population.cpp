@@ -56,6 +56,7 @@ void Population::write(std::span<const int32_t> slots, std::span<const Half> gen
   const size_t size = spec_.genome_size();
   check_slots(slots);
   require(genomes.size() == slots.size() * size, "each slot takes ", size, " values");
+  drop_what_is_under_way();
   for (size_t i = 0; i < slots.size(); ++i) {
     backend_->write(slots[i], &genomes[i * size]);
     finite_[slots[i]] = all_finite(genomes.subspan(i * size, size));
@@ -65,6 +66,7 @@ void Population::write(std::span<const int32_t> slots, std::span<const Half> gen
 void Population::write(std::span<const int32_t> slots, const DeviceArray& genomes) {
   const std::scoped_lock lock(mutex_);
   check_distinct(slots);
+  drop_what_is_under_way();
   if (slots.empty()) return;
   const std::vector<int32_t> faulty = backend_->write(slots, genomes);
   for (size_t i = 0; i < slots.size(); ++i) finite_[slots[i]] = !faulty[i];
@@ -89,6 +91,8 @@ std::vector<uint8_t> Population::finite(std::span<const int32_t> slots) {
 void Population::breed(const BreedingPlan& plan) {
   const std::scoped_lock lock(mutex_);
   check(plan);
+  check_apart(plan.children, plan.parents);
+  drop_what_is_under_way();
   if (plan.children.empty()) return;
   backend_->breed(plan);
   for (const int child : plan.children) finite_[child] = true;
@@ -108,6 +112,7 @@ void Population::write_moments(std::span<const Moments> moments) {
   const std::scoped_lock lock(mutex_);
   require(moments.size() == size_t(spec_.genome_size()), "AdamW needs moments for each of ",
           spec_.genome_size(), " genes");
+  drop_what_is_under_way();
   backend_->write_moments(moments);
   has_moments_ = true;
 }
@@ -126,7 +131,13 @@ void Population::descend(int centre, std::span<const int32_t> slots, std::span<c
   require(has_moments_, "AdamW has not been started");
   check_slots({&centre, 1});
   check_sum(slots, weights);
-  backend_->descend(centre, slots, weights, step);
+  if (is_trial(slots, weights, step) && centre != trial_->centre) {
+    backend_->adopt_step(trial_->centre, centre);
+    trial_.reset();
+  } else {
+    drop_what_is_under_way();
+    backend_->descend(centre, slots, weights, step);
+  }
   finite_[centre] = true;
 }
 
@@ -141,17 +152,119 @@ void Population::evaluate(const Evaluation& request, std::span<GenomeResult> res
   require(by_turn.size() == (request.by_turn ? count : 0),
           "there must be room for each genome's figures by turn");
   const CourseTable courses(request, spec_.vocabulary);
+  drop_what_is_under_way();
   if (count == 0) return;
 
   backend_->evaluate(request, courses, {results, games, by_turn});
   for (size_t i = 0; i < count; ++i) {
-    if (!results[i].finite || !finite_[request.genomes[i]]) {
-      results[i] = forfeit(request.games);
-      if (!games.empty()) std::fill_n(&games[i * request.games], request.games, GameRecord{});
-      if (request.by_turn) by_turn[i] = {};
-    }
-    add_up(results[i], request.games);
+    complete(results[i], request.genomes[i], request.games);
+    if (results[i].finite) continue;
+    if (!games.empty()) std::fill_n(&games[i * request.games], request.games, GameRecord{});
+    if (request.by_turn) by_turn[i] = {};
   }
+}
+
+void Population::start(const Evaluation& request) {
+  const std::scoped_lock lock(mutex_);
+  check(request);
+  require(!request.genomes.empty() && !request.by_turn,
+          "an evaluation that is started needs genomes, and has no figures by turn");
+  require(started_.size() < kMostStarted, "two evaluations are under way: finish one first");
+  const int tray = started_.empty() ? 0 : (started_.back().tray + 1) % kMostStarted;
+  backend_->start(request, CourseTable(request, spec_.vocabulary), tray);
+  started_.push_back({{request.genomes.begin(), request.genomes.end()}, request.games, tray});
+}
+
+std::vector<GenomeResult> Population::finish() {
+  const std::scoped_lock lock(mutex_);
+  require(!started_.empty(), "no evaluation is under way");
+  const Started& earliest = started_.front();
+  std::vector<GenomeResult> results(earliest.genomes.size());
+  backend_->finish(earliest.tray, results);
+  for (size_t i = 0; i < results.size(); ++i) {
+    complete(results[i], earliest.genomes[i], earliest.games);
+  }
+  started_.pop_front();
+  return results;
+}
+
+void Population::breed_by_rank(const BreedingPlan& plan, const Grading& grading) {
+  const std::scoped_lock lock(mutex_);
+  const std::vector<int32_t>& genomes = check_ahead(plan, grading);
+  for (const int rank : plan.parents) {
+    require(rank >= 0 && rank < int(genomes.size()), "there is no rank ", rank, " among ",
+            genomes.size(), " genomes");
+  }
+  trial_.reset();
+  backend_->breed_by_rank(plan, grading, genomes);
+  ranked_ = genomes.size();
+  for (const int child : plan.children) finite_[child] = true;
+}
+
+void Population::breed_after_step(const BreedingPlan& plan, const Grading& grading,
+                                  const AdamWStep& step) {
+  const std::scoped_lock lock(mutex_);
+  require(has_moments_, "AdamW has not been started");
+  const std::vector<int32_t>& genomes = check_ahead(plan, grading);
+  require(genomes.size() % 2 == 0, "a gradient needs genomes in pairs");
+  const int centre = plan.parents[0];
+  const auto holds_centre = [&](auto slots) { return size_t(std::ranges::count(slots, centre)); };
+  check_slots({&centre, 1});
+  require(holds_centre(plan.parents) == plan.parents.size() && !holds_centre(plan.children) &&
+              !holds_centre(std::span(genomes)),
+          "after a step, all children must have the same spare slot as their parent");
+  backend_->breed_after_step(plan, grading, genomes, step);
+  trial_ = {genomes, step, centre};
+  finite_[centre] = true;
+  for (const int child : plan.children) finite_[child] = true;
+}
+
+bool Population::is_ahead() {
+  const std::scoped_lock lock(mutex_);
+  return !started_.empty() && !trial_;
+}
+
+std::vector<int32_t> Population::ranking() {
+  const std::scoped_lock lock(mutex_);
+  std::vector<int32_t> slots(ranked_);
+  if (!slots.empty()) backend_->read_ranking(slots);
+  return slots;
+}
+
+void Population::drop_what_is_under_way() {
+  started_.clear();
+  trial_.reset();
+}
+
+bool Population::is_trial(std::span<const int32_t> slots, std::span<const float> weights,
+                          const AdamWStep& step) {
+  if (!trial_ || trial_->step != step || !std::ranges::equal(slots, trial_->genomes)) return false;
+  std::vector<float> foreseen(slots.size());
+  backend_->read_weights(foreseen);
+  return std::ranges::equal(weights, foreseen);
+}
+
+const std::vector<int32_t>& Population::check_ahead(const BreedingPlan& plan,
+                                                    const Grading& grading) const {
+  require(!started_.empty(), "no evaluation is under way");
+  const std::vector<int32_t>& genomes = started_.back().genomes;
+  check(plan);
+  check_apart(plan.children, genomes);
+  require(!plan.children.empty(), "a plan that is queued ahead needs children");
+  require(grading.islands > 0 && genomes.size() % grading.islands == 0, genomes.size(),
+          " genomes don't make ", grading.islands, " equal islands");
+  // With weights in this range no fitness is NaN, which would have no rank.
+  const auto is_sound = [](double weight) { return std::abs(weight) <= 1e6; };
+  require(is_sound(grading.shaping_weight) && is_sound(grading.opener_weight) &&
+              std::ranges::all_of(grading.split_weights, is_sound),
+          "the weights of the fitness must be from -1e6 to 1e6");
+  return genomes;
+}
+
+// Fills in what a back end leaves to the host.
+void Population::complete(GenomeResult& result, int slot, int games) const {
+  if (!result.finite || !finite_[slot]) result = forfeit(games);
+  add_up(result, games);
 }
 
 void Population::check_slots(std::span<const int32_t> slots) const {
@@ -197,11 +310,14 @@ void Population::check(const BreedingPlan& plan) const {
   require(plan.tail_share >= 0 && plan.tail_share <= 1, "the tail's share must be from 0 to 1");
   require(plan.weight_share >= 0 && plan.weight_share <= 1, "weight_share must be from 0 to 1");
   check_distinct(plan.children);
-  check_finite(plan.parents);
+}
 
+void Population::check_apart(std::span<const int32_t> children,
+                             std::span<const int32_t> parents) const {
+  check_finite(parents);
   std::vector<uint8_t> is_child(spec_.size);
-  for (const int child : plan.children) is_child[child] = true;
-  for (const int parent : plan.parents) {
+  for (const int child : children) is_child[child] = true;
+  for (const int parent : parents) {
     require(!is_child[parent], "slot ", parent, " is both a parent and a child");
   }
 }

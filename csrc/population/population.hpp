@@ -1,6 +1,7 @@
 // The one interface to evaluate and breed genomes, on either device.
 #pragma once
 
+#include <deque>
 #include <mutex>
 #include <string>
 
@@ -46,7 +47,45 @@ class Population {
   void evaluate(const Evaluation& request, std::span<GenomeResult> results,
                 std::span<GameRecord> games = {}, std::span<TurnFigures> by_turn = {});
 
+  // The rest let the host run a generation ahead of a GPU. Any call above that evaluates or changes
+  // genomes drops what is under way.
+
+  // Queues an evaluation, behind at most one other.
+  void start(const Evaluation& request);
+  // Waits for the earliest one.
+  std::vector<GenomeResult> finish();
+  // Queues a plan whose parents are ranks, from 0, in the latest one. Each island's ranks follow
+  // those of the island before.
+  void breed_by_rank(const BreedingPlan& plan, const Grading& grading);
+  // Queues a trial step of AdamW, along the gradient of the latest one's mirrored pairs, and then a
+  // plan. Its only parent is a spare slot, which gets the step's centre. If descend() is then asked
+  // for exactly this step, it adopts the trial and drops nothing.
+  void breed_after_step(const BreedingPlan& plan, const Grading& grading, const AdamWStep& step);
+  // Whether an evaluation is under way, and no trial step awaits its adoption.
+  bool is_ahead();
+  // The slot that held each rank, for the latest plan by rank.
+  std::vector<int32_t> ranking();
+
  private:
+  struct Started {
+    std::vector<int32_t> genomes;
+    int games;
+    int tray;
+  };
+
+  struct TrialStep {
+    std::vector<int32_t> genomes;
+    AdamWStep step;
+    int centre;
+  };
+
+  void drop_what_is_under_way();
+  bool is_trial(std::span<const int32_t> slots, std::span<const float> weights,
+                const AdamWStep& step);
+  // Gives the genomes of the latest evaluation, which the plan will follow.
+  const std::vector<int32_t>& check_ahead(const BreedingPlan& plan, const Grading& grading) const;
+  void complete(GenomeResult& result, int slot, int games) const;
+  void check_apart(std::span<const int32_t> children, std::span<const int32_t> parents) const;
   void check_slots(std::span<const int32_t> slots) const;
   void check_distinct(std::span<const int32_t> slots) const;
   void check_finite(std::span<const int32_t> parents) const;
@@ -59,6 +98,9 @@ class Population {
   // Of each slot's weights. Breeding saturates, so only write() clears it.
   std::vector<uint8_t> finite_;
   bool has_moments_ = false;
+  std::deque<Started> started_;
+  std::optional<TrialStep> trial_;
+  size_t ranked_ = 0;  // genomes in the latest ranking
   std::mutex mutex_;
 };
 

@@ -91,6 +91,8 @@ class Population:
         crossover: str,
         tail_share: float,
         weight_share: float,
+        grading: tuple[float, float, Sequence[float], int] | None = None,
+        step: tuple[float, float, _Floats, _Floats] | None = None,
     ) -> None: ...
     def combine(self, slots: _Integers, weights: _Floats) -> _Floats: ...
     def write_moments(self, moments: _Floats) -> None: ...
@@ -100,10 +102,7 @@ class Population:
         centre: int,
         slots: _Integers,
         weights: _Floats,
-        first_beta: float,
-        second_beta: float,
-        sizes: _Floats,
-        decays: _Floats,
+        step: tuple[float, float, _Floats, _Floats],
     ) -> None: ...
     def evaluate(
         self,
@@ -122,6 +121,18 @@ class Population:
         stretches: tuple[_Integers, int] | None,
         meanwhile: Callable[[], object] | None,
     ) -> tuple[NDArray[np.void], NDArray[np.void], NDArray[np.void] | None]: ...
+    def start(
+        self,
+        genomes: _Integers,
+        answers: _Integers,
+        openers: tuple[Sequence[str | None], int],
+        action_count: int,
+        mask: str,
+        stretches: tuple[_Integers, int] | None,
+    ) -> None: ...
+    def is_ahead(self) -> bool: ...
+    def finish(self) -> NDArray[np.void]: ...
+    def ranking(self) -> NDArray[np.int32]: ...
 
 @final
 class CudaStatus:

@@ -187,6 +187,30 @@ TEST(a_very_large_evaluation_matches_small_ones) {
   }
 }
 
+// A GPU records a request that recurs, and replays it for other genomes and answers.
+TEST(a_request_that_recurs_matches_small_ones) {
+  for (const Tail tail : {Tail::kShared, Tail::kOwn}) {
+    Arena arena(some_answers(200), some_answers(300), 7, tail);
+    Arena twin(some_answers(200), some_answers(300), 7, tail);
+    for (int round = 0; round < (device().cuda ? 10 : 1); ++round) {
+      const std::vector<int32_t> answers = indices(90, round);
+      arena.request.answers = answers;
+      arena.request.games = int(answers.size());
+      arena.request.action_count = round < 5 ? 300 : 250;
+      std::vector<int32_t> many(device().cuda ? 1001 : 1);
+      for (int i = 0; int32_t& slot : many) slot = (i++ + round) % 7;
+      Evaluation large = arena.request;
+      large.genomes = many;
+      // Another population plays the few, so that the large requests follow each other.
+      const Outcome outcome = evaluate(arena.population, large);
+      const Outcome small = evaluate(twin.population, arena.request);
+      for (size_t i = 0; i < many.size(); ++i) {
+        CHECK(same(outcome.results[i], small.results[many[i]]));
+      }
+    }
+  }
+}
+
 TEST(a_genome_that_is_not_finite_loses_every_game_and_harms_no_other) {
   Arena arena(some_answers(50), some_answers(50), 5, Tail::kOwn);
   const Outcome healthy = evaluate(arena.population, arena.request);

@@ -38,13 +38,16 @@ TEST(levels_too_wide_for_shared_memory) {
   CHECK(evaluate(arena.population, arena.request).results[0].finite);
 }
 
-TEST(two_lanes_with_more_bundles_than_blocks) {
-  Arena arena(some_answers(3), some_answers(kActions), 1, Tail::kShared);
+// The third time runs as a graph.
+TEST(a_crowd_of_lanes_with_more_bundles_than_blocks) {
+  Arena arena(some_answers(3), some_answers(100), 1, Tail::kShared);
   const std::vector<int32_t> genomes(4 * cuda::multiprocessor_count() + 3, 0);
   arena.request.genomes = genomes;
   arena.request.depth = 1;
-  const Outcome outcome = evaluate(arena.population, arena.request);
-  for (const GenomeResult& result : outcome.results) CHECK(same(result, outcome.results[0]));
+  for (int time = 0; time < 3; ++time) {
+    const Outcome outcome = evaluate(arena.population, arena.request);
+    for (const GenomeResult& result : outcome.results) CHECK(same(result, outcome.results[0]));
+  }
 }
 
 // A large evaluation sets the width of the next one's queries. Copies of a game share its boards,
@@ -87,6 +90,32 @@ TEST(breeding_and_adamw) {
   for (size_t gene = 0; gene < size; ++gene) {
     CHECK_EQUAL(moments[gene].centre, step(start, gradient[gene], int(gene)).centre);
   }
+}
+
+TEST(breeding_ahead) {
+  Arena arena(some_answers(30), some_answers(30), 5, Tail::kShared);
+  Population& population = arena.population;
+  const std::vector<int32_t> pair = {0, 1}, children = {2, 3}, ranks = {0, 1}, centre = {4, 4};
+  const std::vector<float> ones = {1, 1};
+  const std::vector<uint32_t> streams = {0, 1};
+  BreedingPlan plan{{.parents_per_child = 1}, children, ranks, ones, streams, ones};
+  const Grading grading{.shaping_weight = 1, .opener_weight = 2};
+  arena.request.genomes = pair;
+  population.write_moments(std::vector(kNetworkSize, Moments{1, 0.25f, 0.5f}));
+  population.start(arena.request);
+  population.breed_by_rank(plan, grading);
+  plan.parents = centre;
+  const AdamWStep step{0.5f, 0.5f, 0.9f, 0.1f, {}, {}};
+  population.breed_after_step(plan, grading, step);
+
+  const std::vector<GenomeResult> results = population.finish();
+  CHECK(grading.fitness(results[0]) != grading.fitness(results[1]));
+  const bool is_second_better = grading.fitness(results[1]) < grading.fitness(results[0]);
+  CHECK_EQUAL(population.ranking()[0], int(is_second_better));
+  const float slope = is_second_better ? 1 : -1;
+  population.start(arena.request);
+  population.descend(3, pair, std::vector{slope, -slope}, step);
+  CHECK(population.is_ahead());
 }
 
 TEST(genomes_from_a_gpu_array) {

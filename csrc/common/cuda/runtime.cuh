@@ -68,16 +68,26 @@ void await_producer(const void* array);
 // Lets a kernel have at least so much dynamic shared memory.
 void allow_shared(const void* kernel, size_t bytes);
 
+// A point in a stream's queue.
+class Event {
+ public:
+  Event() { check(cudaEventCreateWithFlags(&event_, cudaEventDisableTiming)); }
+  ~Event() { cudaEventDestroy(event_); }
+  Event(const Event&) = delete;
+  Event& operator=(const Event&) = delete;
+
+  operator cudaEvent_t() const { return event_; }
+  void record(cudaStream_t stream) const { check(cudaEventRecord(event_, stream)); }
+  void wait() const { check(cudaEventSynchronize(event_)); }
+
+ private:
+  cudaEvent_t event_;
+};
+
 class Stream {
  public:
-  Stream() {
-    check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
-    check(cudaEventCreateWithFlags(&mark_, cudaEventDisableTiming));
-  }
-  ~Stream() {
-    cudaEventDestroy(mark_);
-    cudaStreamDestroy(stream_);
-  }
+  Stream() { check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking)); }
+  ~Stream() { cudaStreamDestroy(stream_); }
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
 
@@ -86,9 +96,10 @@ class Stream {
 
   // What is queued here from now on comes after all that is queued on the other.
   void follow(const Stream& other) const {
-    check(cudaEventRecord(other.mark_, other));
-    check(cudaStreamWaitEvent(stream_, other.mark_));
+    other.mark_.record(other);
+    follow(other.mark_);
   }
+  void follow(const Event& event) const { check(cudaStreamWaitEvent(stream_, event)); }
 
   // Host memory is pageable, so the runtime has taken its copy by the time this returns.
   template <typename T>
@@ -126,7 +137,7 @@ class Stream {
   }
 
   cudaStream_t stream_;
-  cudaEvent_t mark_;
+  Event mark_;
   const bool takes_turns_ = compiled_architecture() >= kHopper;
 };
 
@@ -177,7 +188,7 @@ class Parcel {
   template <typename... T>
   std::tuple<const T*...> send(const Stream& stream, std::span<const T>... arrays) {
     packed_.resize((chunks_of(arrays) + ...));
-    uint4* device = sent_.reserve(packed_.size());
+    uint4* device = sent_.reserve((packed_.size() / kGrowth + 1) * kGrowth);
     size_t offset = 0;
     const auto pack = [&]<typename Value>(std::span<const Value> array) {
       std::ranges::copy(std::as_bytes(array),
@@ -191,12 +202,36 @@ class Parcel {
   }
 
  private:
+  // Arrays that vary a little keep their address, which a graph may hold.
+  static constexpr size_t kGrowth = 4096;  // chunks
+
   static size_t chunks_of(auto array) {
     return (array.size_bytes() + sizeof(uint4) - 1) / sizeof(uint4);
   }
 
   std::vector<uint4> packed_;
   DeviceBuffer<uint4> sent_;
+};
+
+// A Parcel whose copy does not queue behind the stream's kernels, where it would hold up the next
+// by several microseconds. Two buffers take turns, since those kernels may still read the last.
+class ExpressParcel {
+ public:
+  template <typename... T>
+  std::tuple<const T*...> send(const Stream& stream, std::span<const T>... arrays) {
+    is_free_[turn_].record(stream);
+    turn_ = 1 - turn_;
+    copies_.follow(is_free_[turn_]);
+    const auto places = parcels_[turn_].send(copies_, arrays...);
+    stream.follow(copies_);
+    return places;
+  }
+
+ private:
+  Stream copies_;
+  Parcel parcels_[2];
+  Event is_free_[2];
+  int turn_ = 0;
 };
 
 }  // namespace neurowordle::cuda

@@ -1,6 +1,8 @@
 #include "population/cpu/backend.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <tuple>
 
 #include "common/parallel.hpp"
 #include "common/require.hpp"
@@ -64,13 +66,7 @@ class CpuBackend final : public Backend {
 
   void descend(int centre, std::span<const int32_t> slots, std::span<const float> weights,
                const AdamWStep& step) override {
-    std::vector<float> gradient(spec_.slot_size());
-    combine(slots, weights, gradient);
-    Half* genes = genome_in(centre);
-    for (int gene = 0; gene < int(moments_.size()); ++gene) {
-      moments_[gene] = step(moments_[gene], gradient[gene], gene);
-      genes[gene] = to_half(moments_[gene].centre);
-    }
+    take_step(centre, slots, weights, step, moments_);
   }
 
   void evaluate(const Evaluation& request, const CourseTable& courses,
@@ -101,6 +97,66 @@ class CpuBackend final : public Backend {
     });
   }
 
+  void start(const Evaluation& request, const CourseTable& courses, int tray) override {
+    latest_tray_ = tray;
+    trays_[tray].resize(request.genomes.size());
+    evaluate(request, courses, {trays_[tray], {}, {}});
+  }
+
+  void finish(int tray, std::span<GenomeResult> results) override {
+    std::ranges::copy(trays_[tray], results.begin());
+  }
+
+  void breed_by_rank(const BreedingPlan& plan, const Grading& grading,
+                     std::span<const int32_t> genomes) override {
+    const int island_size = int(genomes.size()) / grading.islands;
+    ranking_.resize(genomes.size());
+    std::iota(ranking_.begin(), ranking_.end(), 0);
+    std::ranges::sort(ranking_, {}, [&](int genome) {
+      const double fitness = grading.fitness(trays_[latest_tray_][genome]);
+      return std::tuple(genome / island_size, fitness, genome);
+    });
+    for (int32_t& genome : ranking_) genome = genomes[genome];
+
+    std::vector<int32_t> parents;
+    for (const int rank : plan.parents) parents.push_back(ranking_[rank]);
+    BreedingPlan by_slot = plan;
+    by_slot.parents = parents;
+    breed(by_slot);
+  }
+
+  void read_ranking(std::span<int32_t> slots) override {
+    std::ranges::copy(ranking_, slots.begin());
+  }
+
+  void breed_after_step(const BreedingPlan& plan, const Grading& grading,
+                        std::span<const int32_t> genomes, const AdamWStep& step) override {
+    const std::vector<GenomeResult>& results = trays_[latest_tray_];
+    const auto slope = [&](size_t genome) {
+      return grading.fitness(results[genome]) - grading.fitness(results[genome ^ 1]);
+    };
+    double squares = 0;
+    for (size_t genome = 0; genome < genomes.size(); ++genome) {
+      squares += slope(genome) * slope(genome);
+    }
+    weights_.resize(genomes.size());
+    for (size_t genome = 0; genome < genomes.size(); ++genome) {
+      weights_[genome] = weight_in_gradient(slope(genome), squares / double(genomes.size()));
+    }
+    trial_moments_.resize(moments_.size());
+    take_step(plan.parents[0], genomes, weights_, step, trial_moments_);
+    breed(plan);
+  }
+
+  void read_weights(std::span<float> weights) override {
+    std::ranges::copy(weights_, weights.begin());
+  }
+
+  void adopt_step(int trial_centre, int centre) override {
+    std::swap(moments_, trial_moments_);
+    write(centre, genome_in(trial_centre));
+  }
+
  private:
   struct Worker {
     Worker(const Kernels& kernels, const Vocabulary& vocabulary) : tree(kernels, vocabulary) {}
@@ -110,12 +166,27 @@ class CpuBackend final : public Backend {
 
   Half* genome_in(int slot) { return &genomes_[slot * spec_.slot_size()]; }
 
+  void take_step(int centre, std::span<const int32_t> slots, std::span<const float> weights,
+                 const AdamWStep& step, std::span<Moments> moved) {
+    std::vector<float> gradient(spec_.slot_size());
+    combine(slots, weights, gradient);
+    Half* genes = genome_in(centre);
+    for (int gene = 0; gene < int(moments_.size()); ++gene) {
+      moved[gene] = step(moments_[gene], gradient[gene], gene);
+      genes[gene] = to_half(moved[gene].centre);
+    }
+  }
+
   const PopulationSpec& spec_;
   const Kernels& kernels_;
   AlignedVector<Half> genomes_;
-  std::vector<Moments> moments_;
+  std::vector<Moments> moments_, trial_moments_;
   PackedEmbedding shared_embedding_;
   std::vector<std::unique_ptr<Worker>> workers_;
+  std::vector<GenomeResult> trays_[kMostStarted];
+  int latest_tray_ = 0;
+  std::vector<int32_t> ranking_;
+  std::vector<float> weights_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "population/cuda/breed.cuh"
 #include "population/cuda/evaluator.cuh"
 #include "population/cuda/exchange.cuh"
+#include "population/cuda/grader.cuh"
 
 namespace neurowordle::cuda {
 namespace {
@@ -15,6 +16,9 @@ class CudaBackend final : public Backend {
         evaluator_(spec, genomes_, multiprocessor_count(), stream_) {
     check(cudaMemsetAsync(genomes_.genes, 0, spec.size * spec.slot_size() * sizeof(Half), stream_));
   }
+
+  // A kernel that is still queued may write to the host's buffers.
+  ~CudaBackend() override { cudaStreamSynchronize(stream_); }
 
   void write(int slot, const Half* genome) override {
     stream_.upload(genome, genome_size_, genome_in(slot));
@@ -34,7 +38,9 @@ class CudaBackend final : public Backend {
     stream_.download(genome_in(slot), genome_size_, genome);
   }
 
-  void breed(const BreedingPlan& plan) override { cuda::breed(plan, genomes_, parcel_, stream_); }
+  void breed(const BreedingPlan& plan) override {
+    cuda::breed(send(plan, plans_, stream_), genomes_, stream_);
+  }
 
   void combine(std::span<const int32_t> slots, std::span<const float> weights,
                std::span<float> sums) override {
@@ -51,13 +57,49 @@ class CudaBackend final : public Backend {
 
   void descend(int centre, std::span<const int32_t> slots, std::span<const float> weights,
                const AdamWStep& step) override {
-    cuda::descend(step, add_up(slots, weights), genome_size_, moments_.data(), genome_in(centre),
-                  stream_);
+    cuda::descend(step, add_up(slots, weights), genome_size_, moments_.data(), moments_.data(),
+                  genome_in(centre), stream_);
   }
 
   void evaluate(const Evaluation& request, const CourseTable& courses,
                 const Outputs& outputs) override {
-    evaluator_.evaluate(request, courses, outputs);
+    evaluator_.start(request, courses, 0, outputs);
+    evaluator_.finish(0, outputs.results);
+  }
+
+  void start(const Evaluation& request, const CourseTable& courses, int tray) override {
+    evaluator_.start(request, courses, tray, {});
+  }
+
+  void finish(int tray, std::span<GenomeResult> results) override {
+    evaluator_.finish(tray, results);
+  }
+
+  void breed_by_rank(const BreedingPlan& plan, const Grading& grading,
+                     std::span<const int32_t> genomes) override {
+    SentPlan sent = send(plan, plans_, stream_);
+    sent.parents = grader_.rank(grading, evaluator_.results(), genomes, sent.parents,
+                                int(plan.parents.size()), stream_);
+    cuda::breed(sent, genomes_, stream_);
+  }
+
+  void read_ranking(std::span<int32_t> slots) override { grader_.read_ranking(slots); }
+
+  void breed_after_step(const BreedingPlan& plan, const Grading& grading,
+                        std::span<const int32_t> genomes, const AdamWStep& step) override {
+    const SentPlan sent = send(plan, plans_, stream_);
+    const auto [slots, weights] = grader_.weigh(grading, evaluator_.results(), genomes, stream_);
+    cuda::descend(step, add_up(slots, weights, int(genomes.size())), genome_size_, moments_.data(),
+                  trial_moments_.reserve(genome_size_), genome_in(plan.parents[0]), stream_);
+    cuda::breed(sent, genomes_, stream_);
+  }
+
+  void read_weights(std::span<float> weights) override { grader_.read_weights(weights); }
+
+  void adopt_step(int trial_centre, int centre) override {
+    std::swap(moments_, trial_moments_);
+    check(cudaMemcpyAsync(genome_in(centre), genome_in(trial_centre), genome_size_ * sizeof(Half),
+                          cudaMemcpyDeviceToDevice, stream_));
   }
 
  private:
@@ -65,8 +107,12 @@ class CudaBackend final : public Backend {
 
   const float* add_up(std::span<const int32_t> slots, std::span<const float> weights) {
     const auto [sent_slots, sent_weights] = parcel_.send(stream_, slots, weights);
-    cuda::combine(genomes_, sent_slots, sent_weights, int(slots.size()),
-                  sums_.reserve(genomes_.size), stream_);
+    return add_up(sent_slots, sent_weights, int(slots.size()));
+  }
+
+  // The same, from arrays on the device.
+  const float* add_up(const int32_t* slots, const float* weights, int count) {
+    cuda::combine(genomes_, slots, weights, count, sums_.reserve(genomes_.size), stream_);
     return sums_.data();
   }
 
@@ -75,10 +121,12 @@ class CudaBackend final : public Backend {
   DeviceBuffer<Half> memory_;
   const Slots genomes_;
   Evaluator evaluator_;
+  Grader grader_;
+  ExpressParcel plans_;
   Parcel parcel_;
   DeviceBuffer<int32_t> faulty_;
   DeviceBuffer<float> sums_;
-  DeviceBuffer<Moments> moments_;
+  DeviceBuffer<Moments> moments_, trial_moments_;
 };
 
 }  // namespace

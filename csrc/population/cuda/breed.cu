@@ -1,29 +1,29 @@
 // Mixes parents and adds noise. A litter is the children that share parents and a noise stream.
 //
 // Shapes: [parents of each, genes] becomes [children of the litter, genes], for each litter.
-// Threads: a thread makes eight genes of one litter, with a 16-byte load from each parent, one draw
-//   from the noise stream and a store for each child. blockIdx.x is the litter and varies fastest,
-//   so that all blocks read the same stretch of the parents at about the same time.
+// Threads: a thread makes two groups of eight genes of one litter. Each takes a 16-byte load from
+//   each parent, one draw from the noise stream and a store for each child. blockIdx.x is the
+//   litter and varies fastest, so that all blocks read the same stretch of the parents together.
 // Shared memory: none.
 #include "population/cuda/breed.cuh"
+
+#include "population/backend.hpp"
+#include "population/cuda/fragment.cuh"
 
 namespace neurowordle::cuda {
 namespace {
 
-constexpr int kThreads = 256;
+constexpr int kBreedThreads = 256;
+// With one group to a thread, following the plan would take as many instructions as the genes do.
+constexpr int kGroupsPerThread = 2;
+constexpr int kGenesPerWarp = kWarpSize * kGroupsPerThread * kGenesPerThread;
 
+static_assert(PopulationSpec::kSlotAlignment % kGenesPerWarp == 0,
+              "a warp's genes must lie wholly in the slot or past it");
 static_assert(Encoder0::kEnd % kGenesPerThread == 0 && Encoder1::kEnd % kGenesPerThread == 0 &&
                   Trunk0::kEnd % kGenesPerThread == 0 && Trunk1::kEnd % kGenesPerThread == 0 &&
                   Trunk2::kEnd % kGenesPerThread == 0,
-              "a thread's genes must lie in one layer, since they share one sigma");
-
-// A BreedingPlan's arrays, on the device.
-struct Arrays {
-  const int32_t *litters, *children, *parents;
-  const float* weights;
-  const uint32_t* noise_streams;
-  const float* noise_scales;
-};
+              "a group of genes must lie in one layer, since they share one sigma");
 
 // sqrt(-2 log(uniform)), with no care for subnormal values, which can't arise.
 __device__ float radius_from(float uniform) {
@@ -48,8 +48,10 @@ __device__ Genes draw_normals(const NoiseStream& noise, int group) {
   return normals;
 }
 
-__device__ Genes take_from_donors(const BreedingSettings& plan, const Heredity heredity,
-                                  Slots genomes, const int32_t* parents, int group) {
+// These two are rare and long, so they are not inlined.
+__device__ __noinline__ Genes take_from_donors(const SentPlan& plan, const NoiseStream noise,
+                                               Slots genomes, const int32_t* parents, int group) {
+  const Heredity heredity(noise);
   Genes genes;
 #pragma unroll
   for (int i = 0; i < kGenesPerThread; ++i) {
@@ -60,51 +62,93 @@ __device__ Genes take_from_donors(const BreedingSettings& plan, const Heredity h
   return genes;
 }
 
-__global__ void __launch_bounds__(kThreads)
-    breed_kernel(const __grid_constant__ BreedingSettings plan, const Arrays arrays,
-                 const Slots genomes) {
-  const int group = blockIdx.y * kThreads + threadIdx.x, first_gene = group * kGenesPerThread;
-  if (group >= genomes.groups()) return;
-  const int first_child = arrays.litters[blockIdx.x], end_child = arrays.litters[blockIdx.x + 1];
-  const size_t row = size_t(first_child) * plan.parents_per_child;
-  const NoiseStream noise{plan.seed, plan.generation, arrays.noise_streams[first_child]};
-
-  Genes inherited =
-      plan.crossover == Crossover::kBlend
-          ? genomes.weighted_sum(arrays.parents + row, arrays.weights + row, plan.parents_per_child,
-                                 group)
-          : take_from_donors(plan, Heredity(noise), genomes, arrays.parents + row, group);
-  Genes normals = draw_normals(noise, group);
-  if (plan.is_sparse_at(first_gene)) {
-    const Heredity heredity(noise);
+__device__ __noinline__ Genes thin_out(const SentPlan& plan, const NoiseStream noise, Genes normals,
+                                       int group) {
+  const Heredity heredity(noise);
 #pragma unroll
-    for (int i = 0; i < kGenesPerThread; ++i) {
-      if (!heredity.mutates(first_gene + i, plan.tail_share, plan.weight_share)) normals[i] = 0;
+  for (int i = 0; i < kGenesPerThread; ++i) {
+    const int gene = group * kGenesPerThread + i;
+    if (!heredity.mutates(gene, plan.tail_share, plan.weight_share)) normals[i] = 0;
+  }
+  return normals;
+}
+
+__global__ void __launch_bounds__(kBreedThreads)
+    breed_kernel(const __grid_constant__ SentPlan plan, const Slots genomes) {
+  take_turn(false);
+  const int warp = (blockIdx.y * kBreedThreads + threadIdx.x) / kWarpSize;
+  const int first_group = warp * kGroupsPerThread * kWarpSize + lane();
+  if (first_group >= genomes.groups()) return;
+  const auto group = [&](int part) { return first_group + part * kWarpSize; };
+  const auto segment = [&](int part) { return segment_of(group(part) * kGenesPerThread); };
+  const int first_child = plan.litters[blockIdx.x], end_child = plan.litters[blockIdx.x + 1];
+  const size_t row = size_t(first_child) * plan.parents_per_child;
+  const NoiseStream noise{plan.seed, plan.generation, plan.noise_streams[first_child]};
+
+  Genes inherited[kGroupsPerThread] = {}, normals[kGroupsPerThread];
+  if (plan.crossover == Crossover::kBlend) {
+#pragma unroll 4
+    for (int parent = 0; parent < plan.parents_per_child; ++parent) {
+      const int slot = plan.parents[row + parent];
+      const float weight = plan.weights[row + parent];
+#pragma unroll
+      for (int part = 0; part < kGroupsPerThread; ++part) {
+        const Genes genes = genomes.load(slot, first_group, part * kWarpSize);
+#pragma unroll
+        for (int i = 0; i < kGenesPerThread; ++i) inherited[part][i] += weight * genes[i];
+      }
+    }
+  } else {
+#pragma unroll
+    for (int part = 0; part < kGroupsPerThread; ++part) {
+      inherited[part] = take_from_donors(plan, noise, genomes, plan.parents + row, group(part));
+    }
+  }
+#pragma unroll
+  for (int part = 0; part < kGroupsPerThread; ++part) {
+    normals[part] = draw_normals(noise, group(part));
+#pragma unroll
+    for (float& gene : inherited[part].values) gene *= 1 - plan.decay[segment(part)];
+  }
+#pragma unroll
+  for (int part = 0; part < kGroupsPerThread; ++part) {
+    if (plan.is_sparse_at(group(part) * kGenesPerThread)) {
+      normals[part] = thin_out(plan, noise, normals[part], group(part));
     }
   }
 
-  const int segment = segment_of(first_gene);
-#pragma unroll
-  for (float& gene : inherited.values) gene *= 1 - plan.decay[segment];
 #pragma unroll 1
   for (int child = first_child; child < end_child; ++child) {
-    const float sigma = arrays.noise_scales[child] * plan.sigma[segment];
-    Genes genes;
+    const float scale = plan.noise_scales[child];
+    const int slot = plan.children[child];
 #pragma unroll
-    for (int i = 0; i < kGenesPerThread; ++i) genes[i] = fmaf(sigma, normals[i], inherited[i]);
-    genomes.store<Overflow::kSaturates>(genes, arrays.children[child], group);
+    for (int part = 0; part < kGroupsPerThread; ++part) {
+      const float sigma = scale * plan.sigma[segment(part)];
+      Genes genes;
+#pragma unroll
+      for (int i = 0; i < kGenesPerThread; ++i) {
+        genes[i] = fmaf(sigma, normals[part][i], inherited[part][i]);
+      }
+      genomes.store<Overflow::kSaturates>(genes, slot, first_group, part * kWarpSize);
+    }
   }
 }
 
 }  // namespace
 
-void breed(const BreedingPlan& plan, Slots genomes, Parcel& parcel, const Stream& stream) {
+SentPlan send(const BreedingPlan& plan, ExpressParcel& parcel, const Stream& stream) {
   const std::vector<int32_t> litters = plan.litters();
-  const auto arrays = std::make_from_tuple<Arrays>(
-      parcel.send(stream, std::span(litters), plan.children, plan.parents, plan.weights,
-                  plan.noise_streams, plan.noise_scales));
-  const dim3 blocks(unsigned(litters.size() - 1), ceil_div(genomes.groups(), kThreads));
-  stream.launch(breed_kernel, {blocks, kThreads}, BreedingSettings(plan), arrays, genomes);
+  SentPlan sent{plan, int(litters.size()) - 1};
+  std::tie(sent.litters, sent.children, sent.parents, sent.weights, sent.noise_streams,
+           sent.noise_scales) = parcel.send(stream, std::span(litters), plan.children, plan.parents,
+                                            plan.weights, plan.noise_streams, plan.noise_scales);
+  return sent;
+}
+
+void breed(const SentPlan& plan, Slots genomes, const Stream& stream) {
+  const dim3 blocks(plan.litter_count,
+                    ceil_div(genomes.groups(), kBreedThreads * kGroupsPerThread));
+  stream.launch_early(breed_kernel, {blocks, kBreedThreads}, plan, genomes);
 }
 
 }  // namespace neurowordle::cuda

@@ -176,10 +176,8 @@ __device__ void move_to_child(const Level& level, int index, int first_child) {
 
 // The whole warp calls this together.
 __device__ void add_to(int32_t& total, int own) {
-  for (int distance = kWarpSize / 2; distance > 0; distance /= 2) {
-    own += __shfl_down_sync(kWholeWarp, own, distance);
-  }
-  if (lane() == 0 && own != 0) atomicAdd(&total, own);
+  const int sum = sum_in_warp(own);
+  if (lane() == 0 && sum != 0) atomicAdd(&total, sum);
 }
 
 __device__ void report(const GenomeBlock& genome, int depth, const Counts& counts) {

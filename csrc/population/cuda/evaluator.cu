@@ -8,6 +8,7 @@ namespace {
 constexpr size_t kBudget = size_t{2} << 30;  // bytes
 constexpr size_t kLargestGridHeight = 65535;
 constexpr int kFewestToSplit = 3;  // genomes for each multiprocessor
+constexpr int kMostGamesInCrowd = 1024;
 
 size_t bytes_per_genome(int games, int levels, int action_count, bool shares_tail, bool is_plain) {
   return Workspace::bytes_per_genome(games, levels, is_plain) +
@@ -19,13 +20,11 @@ int genomes_at_once(int genomes, size_t bytes_each) {
   return ceil_div(genomes, ceil_div(genomes, most));
 }
 
-// Waits for a pass, whose genomes start at `first` among the outputs.
+// Waits for a pass's records and figures, if it has any. Its genomes start at `first`.
 void collect(const Pass& pass, const Stream& stream, size_t first, const Outputs& outputs) {
   const size_t count = pass.genome_count, games = pass.game_count;
   if (pass.by_turn) stream.download(pass.by_turn, count, &outputs.by_turn[first]);
   if (pass.records) stream.download(pass.records, count * games, &outputs.games[first * games]);
-  stream.wait();
-  std::copy_n(pass.final_results, count, &outputs.results[first]);
 }
 
 }  // namespace
@@ -63,50 +62,73 @@ size_t Evaluator::workspace_bytes(int genomes, int games, int action_count, bool
   const size_t trees = Workspace::bytes_per_genome(games, kMaxTurns, false);
   const size_t embeddings =
       bytes_per_genome(games, kMaxTurns, action_count, shares_tail, false) - trees;
-  return std::min(genomes * trees, kBudget) + std::min(genomes * embeddings, kBudget);
+  // So do the lanes that only a crowd uses.
+  const auto most_of = [&](size_t each) {
+    const size_t in_extra_lanes =
+        std::min(genomes * each, kBudget / 2) * (kMostLanes - 2) / kMostLanes;
+    return std::min(genomes * each, kBudget) + in_extra_lanes;
+  };
+  return most_of(trees) + most_of(embeddings);
 }
 
-void Evaluator::evaluate(const Evaluation& request, const CourseTable& courses,
-                         const Outputs& outputs) {
+void Evaluator::start(const Evaluation& request, const CourseTable& courses, int tray,
+                      const Outputs& outputs) {
   if (request.shaping && !population_.opener_splits) {
     const int actions = spec_.action_count();
     split_by_openers(population_, actions, opener_splits_.reserve(actions), stream_);
     population_.opener_splits = opener_splits_.data();
   }
-  const int total = int(outputs.results.size()), levels = courses.courses().levels();
+  const int total = int(request.genomes.size()), levels = courses.courses().levels();
+  results_.reserve(total);
+  trays_[tray].results.reserve(total);
+  trays_[tray].shaped_games = request.shaping ? request.games : 0;
   const size_t bytes_each = bytes_per_genome(request.games, levels, request.action_count,
                                              spec_.shares_tail(), request.is_plain());
   const int share = genomes_at_once(total, bytes_each);
   for (int first = 0; first < total; first += share) {
     const int count = std::min(share, total - first);
-    // Few genomes would not repay twice the launches. No lane may grow past half of the budget.
-    const bool is_split = count >= kFewestToSplit * multiprocessors_ ||
-                          (count > 1 && count * bytes_each > kBudget / 2);
-    const std::span lanes(lanes_, is_split ? 2 : 1);
-    if (is_split) second_stream_.follow(stream_);
-    const int each = ceil_div(count, int(lanes.size()));
-    for (int i = 0; Lane& lane : lanes) {
-      prepare(lane, request, courses, first + i * each, std::min(each, count - i * each));
-      lane.pass.is_alone = !is_split;
-      lane.workspace.attach(lane.pass, request, !outputs.games.empty());
-      plant(lane.pass, lane.stream);
-      queue_level(lane, 0);
-      ++i;
+    const int lanes = lanes_for(count, request.games, bytes_each);
+    Pass whole = send(request, courses, first, count);
+    whole.results = results_.data() + first;
+    whole.results_on_host = trays_[tray].results.data() + first;
+    whole.is_alone = lanes == 1;
+    whole.is_in_crowd = lanes == kMostLanes;
+    std::vector<Pass> passes;
+    for (int i = 0; i < lanes; ++i) {
+      const int start = i * count / lanes, end = (i + 1) * count / lanes;
+      Pass& pass = passes.emplace_back(part_of(whole, start, end - start, lanes_[i]));
+      lanes_[i].workspace.attach(pass, request, !outputs.games.empty());
     }
-    for (int depth = 1; depth < levels; ++depth) {
-      for (const Lane& lane : lanes) queue_level(lane, depth);
+    // Launched one by one, a crowd's kernels would take the host longer than they take the GPU.
+    if (whole.is_in_crowd) {
+      graphs_.launch(passes, stream_, [&] { queue(passes); });
+    } else {
+      queue(passes);
     }
-    for (const Lane& lane : lanes) tally(lane.pass, lane.stream);
     if (first == 0 && request.meanwhile) request.meanwhile();
-    for (int i = 0; const Lane& lane : lanes)
-      collect(lane.pass, lane.stream, first + i++ * each, outputs);
+    for (const Pass& pass : passes) collect(pass, stream_, pass.results - results_.data(), outputs);
   }
-  forecast_.learn(request, outputs.results);
+  trays_[tray].is_full.record(stream_);
+}
+
+void Evaluator::finish(int tray, std::span<GenomeResult> results) {
+  const Tray& waiting = trays_[tray];
+  waiting.is_full.wait();
+  std::copy_n(waiting.results.data(), results.size(), results.data());
+  if (waiting.shaped_games > 0) forecast_.learn(waiting.shaped_games, results);
+}
+
+// With few games each, the forward pass waits for memory and the tree for single loads, and many
+// lanes fill each other's gaps. With many games two are faster, and few genomes repay no split.
+int Evaluator::lanes_for(int genomes, int games, size_t bytes_each) const {
+  // No lane may grow past half of the budget.
+  if (genomes * bytes_each > kBudget / 2) return std::min(genomes, 2);
+  if (genomes < std::max(kFewestToSplit * multiprocessors_, kMostLanes)) return 1;
+  return games <= kMostGamesInCrowd ? kMostLanes : 2;
 }
 
 // Sends down the request for `count` of its genomes.
-void Evaluator::prepare(Lane& lane, const Evaluation& request, const CourseTable& courses,
-                        int first, int count) const {
+Pass Evaluator::send(const Evaluation& request, const CourseTable& courses, int first, int count) {
   // The genomes' answers lie in one range of the request's.
   std::vector<int32_t> firsts(count);
   const auto place = [&](int i) { return request.answers_of(first + i).data(); };
@@ -117,36 +139,61 @@ void Evaluator::prepare(Lane& lane, const Evaluation& request, const CourseTable
   }
   for (int i = 0; i < count; ++i) firsts[i] = int32_t(place(i) - lowest);
 
-  Pass& pass = lane.pass = population_;
+  Pass pass = population_;
   pass.courses = courses.courses();
-  std::tie(pass.slots, pass.game_answers, pass.first_answers, pass.courses.openers,
-           pass.courses.starts) =
-      lane.request.send(lane.stream, request.genomes.subspan(first, count),
-                        std::span(lowest, highest + request.games),
-                        std::span(std::as_const(firsts)), courses.openers(first, count),
-                        courses.starts(first, count));
-  pass.genome_count = count;
+  // The answers come last: their number may vary, and what follows them would move.
+  std::tie(pass.slots, pass.first_answers, pass.courses.openers, pass.courses.starts,
+           pass.game_answers) =
+      request_.send(stream_, request.genomes.subspan(first, count),
+                    std::span(std::as_const(firsts)), courses.openers(first, count),
+                    courses.starts(first, count), std::span(lowest, highest + request.games));
   pass.game_count = request.games;
   pass.filter.action_count = request.action_count;
   pass.mask = request.mask;
   pass.shaping = request.shaping;
   pass.query_widths = forecast_.query_widths(request);
-
-  if (!spec_.shares_tail()) {
-    pass.embedding_stride = embedding_tiles(request.action_count);
-    embed({action_words_, pass.genomes + kNetworkSize, request.action_count}, pass.slots,
-          pass.slot_size, count, lane.embeddings.reserve(count * pass.embedding_stride),
-          lane.stream);
-    pass.embeddings = lane.embeddings.data();
-  }
+  return pass;
 }
 
-void Evaluator::queue_level(const Lane& lane, int depth) const {
-  const Pass& pass = lane.pass;
-  forward_.run(pass, depth, lane.stream);
+Pass Evaluator::part_of(Pass pass, int first, int count, Lane& lane) const {
+  pass.genome_count = count;
+  pass.slots += first;
+  pass.first_answers += first;
+  pass.courses = pass.courses.from(first);
+  pass.results += first;
+  pass.results_on_host += first;
+  if (!spec_.shares_tail()) {
+    pass.embedding_stride = embedding_tiles(pass.filter.action_count);
+    pass.embeddings = lane.embeddings.reserve(count * pass.embedding_stride);
+  }
+  return pass;
+}
+
+void Evaluator::queue(std::span<const Pass> passes) const {
+  const int count = int(passes.size());
+  const auto stream = [&](int i) -> const Stream& { return i == 0 ? stream_ : lanes_[i].stream; };
+  for (int i = 1; i < count; ++i) stream(i).follow(stream_);
+  for (int i = 0; i < count; ++i) {
+    const Pass& pass = passes[i];
+    if (!spec_.shares_tail()) {
+      embed({action_words_, pass.genomes + kNetworkSize, pass.filter.action_count}, pass.slots,
+            pass.slot_size, pass.genome_count, lanes_[i].embeddings.data(), stream(i));
+    }
+    plant(pass, stream(i));
+    queue_level(pass, 0, stream(i));
+  }
+  for (int depth = 1; depth < passes[0].courses.levels(); ++depth) {
+    for (int i = 0; i < count; ++i) queue_level(passes[i], depth, stream(i));
+  }
+  for (int i = 0; i < count; ++i) tally(passes[i], stream(i));
+  for (int i = 1; i < count; ++i) stream_.follow(stream(i));
+}
+
+void Evaluator::queue_level(const Pass& pass, int depth, const Stream& stream) const {
+  forward_.run(pass, depth, stream);
   // The empty board always gets a choice, since the result names it.
-  if (depth == 0 || depth >= pass.courses.fewest_forced) scorer_.run(pass, depth, lane.stream);
-  (courses_differ(pass, depth) ? follow_courses : advance)(pass, depth, lane.stream);
+  if (depth == 0 || depth >= pass.courses.fewest_forced) scorer_.run(pass, depth, stream);
+  (courses_differ(pass, depth) ? follow_courses : advance)(pass, depth, stream);
 }
 
 }  // namespace neurowordle::cuda

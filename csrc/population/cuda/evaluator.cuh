@@ -1,12 +1,13 @@
 #pragma once
 
+#include "common/cuda/graph.cuh"
 #include "population/cuda/forward.cuh"
 #include "population/cuda/score.cuh"
 #include "population/cuda/workspace.cuh"
 
 namespace neurowordle::cuda {
 
-// Splits an evaluation into passes that fit a budget of memory, and runs one or two at a time.
+// Splits an evaluation into passes that fit a budget of memory, and runs some of them side by side.
 class Evaluator {
  public:
   Evaluator(const PopulationSpec& spec, Slots genomes, int multiprocessors, const Stream& stream);
@@ -14,37 +15,54 @@ class Evaluator {
   // The most that an evaluation holds on the device, beside the genomes.
   static size_t workspace_bytes(int genomes, int games, int action_count, bool shares_tail);
 
-  // Starts after what is queued on the stream, and returns when the results are in.
-  void evaluate(const Evaluation& request, const CourseTable& courses, const Outputs& outputs);
+  // Queues an evaluation after what is on the stream. It waits only for the records and figures
+  // that `outputs` has room for. The results go to a tray.
+  void start(const Evaluation& request, const CourseTable& courses, int tray,
+             const Outputs& outputs);
+  void finish(int tray, std::span<GenomeResult> results);
+
+  // Those of the latest evaluation, on the device.
+  const GenomeResult* results() const { return results_.data(); }
 
  private:
-  // What one pass needs. Two can run side by side, so that the kernels of one that wait for memory
-  // meet those of the other that compute.
+  static constexpr int kMostLanes = 6;
+
+  // What one pass needs. Several can run side by side, so that the kernels of one that wait for
+  // memory meet those of another that compute.
   struct Lane {
-    const Stream& stream;
-    Parcel request;
+    Stream stream;                        // the first lane uses the evaluator's instead
     DeviceBuffer<SharedTile> embeddings;  // of genomes with tails of their own
     Workspace workspace;
-    Pass pass;
   };
 
-  void prepare(Lane& lane, const Evaluation& request, const CourseTable& courses, int first,
-               int count) const;
-  void queue_level(const Lane& lane, int depth) const;
+  struct Tray {
+    HostBuffer<GenomeResult> results;
+    Event is_full;
+    int shaped_games;  // of each genome, or 0 if there was no shaping
+  };
+
+  int lanes_for(int genomes, int games, size_t bytes_each) const;
+  Pass send(const Evaluation& request, const CourseTable& courses, int first, int count);
+  Pass part_of(Pass pass, int first, int count, Lane& lane) const;
+  void queue(std::span<const Pass> passes) const;
+  void queue_level(const Pass& pass, int depth, const Stream& stream) const;
 
   const PopulationSpec& spec_;
   const int multiprocessors_;
   const Stream& stream_;
   const Forward forward_;
   const Scorer scorer_;
-  Forecast forecast_;
   Parcel vocabulary_;
   const Word* action_words_;
   DeviceBuffer<SharedTile> shared_embedding_;
   DeviceBuffer<PatternCounts> opener_splits_;
   Pass population_{};  // the part that is the same in every pass
-  Stream second_stream_;
-  Lane lanes_[2] = {{stream_}, {second_stream_}};
+  DeviceBuffer<GenomeResult> results_;
+  Tray trays_[kMostStarted];
+  Forecast forecast_;
+  ExpressParcel request_;
+  Lane lanes_[kMostLanes];
+  GraphCache<std::vector<Pass>, 2> graphs_;  // one for each of the request's two buffers
 };
 
 }  // namespace neurowordle::cuda

@@ -47,10 +47,11 @@ __global__ void combine_kernel(const Slots genomes, const int32_t* slots, const 
 }
 
 __global__ void descend_kernel(const __grid_constant__ AdamWStep step, const float* gradient,
-                               const int genes, Moments* moments, Half* centre) {
+                               const int genes, const Moments* old, Moments* moments,
+                               Half* centre) {
   const int gene = blockIdx.x * blockDim.x + threadIdx.x;
   if (gene >= genes) return;
-  const Moments moved = moments[gene] = step(moments[gene], gradient[gene], gene);
+  const Moments moved = moments[gene] = step(old[gene], gradient[gene], gene);
   centre[gene] = to_half(moved.centre);
 }
 
@@ -70,11 +71,11 @@ void combine(Slots genomes, const int32_t* slots, const float* weights, int coun
                 slots, weights, count, reinterpret_cast<Genes*>(sums));
 }
 
-void descend(const AdamWStep& step, const float* gradient, int genes, Moments* moments,
-             Half* centre, const Stream& stream) {
+void descend(const AdamWStep& step, const float* gradient, int genes, const Moments* old,
+             Moments* moments, Half* centre, const Stream& stream) {
   constexpr int kThreads = 256;
   stream.launch(descend_kernel, {dim3(ceil_div(genes, kThreads)), kThreads}, step, gradient, genes,
-                moments, centre);
+                old, moments, centre);
 }
 
 }  // namespace neurowordle::cuda

@@ -15,8 +15,9 @@ void copy_in(const DeviceArray& array, int genome_size, const int32_t* slots, in
 void combine(Slots genomes, const int32_t* slots, const float* weights, int count, float* sums,
              const Stream& stream);
 
-// Updates the moments of so many genes, and rounds their centres into `centre`.
-void descend(const AdamWStep& step, const float* gradient, int genes, Moments* moments,
-             Half* centre, const Stream& stream);
+// Moves the moments of so many genes, and rounds their centres into `centre`. `old` may be
+// `moments`.
+void descend(const AdamWStep& step, const float* gradient, int genes, const Moments* old,
+             Moments* moments, Half* centre, const Stream& stream);
 
 }  // namespace neurowordle::cuda

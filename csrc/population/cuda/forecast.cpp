@@ -15,10 +15,10 @@ QueryWidths Forecast::query_widths(const Evaluation& request) const {
   return widths;
 }
 
-void Forecast::learn(const Evaluation& request, std::span<const GenomeResult> results) {
+void Forecast::learn(int games, std::span<const GenomeResult> results) {
   constexpr size_t kSamples = 16;
-  if (!request.shaping || int(results.size()) < many_genomes_) return;
-  games_ = request.games;
+  if (int(results.size()) < many_genomes_) return;
+  games_ = games;
   games_on_board_ = {};
   for (size_t sample = 0; sample < kSamples; ++sample) {
     const GenomeResult& result = results[sample * results.size() / kSamples];

@@ -19,7 +19,8 @@ class Forecast {
   explicit Forecast(int many_genomes) : many_genomes_(many_genomes) {}
 
   QueryWidths query_widths(const Evaluation& request) const;
-  void learn(const Evaluation& request, std::span<const GenomeResult> results);
+  // The results are of an evaluation with shaping.
+  void learn(int games, std::span<const GenomeResult> results);
 
  private:
   int many_genomes_;

@@ -264,7 +264,11 @@ Forward::Forward(Slots genomes, int slot_count, int multiprocessors)
 }
 
 void Forward::run(const Pass& pass, int depth, const Stream& stream) const {
-  stream.launch_early(forward_kernel, grid_, pass, depth, Schedule(depth), maps_);
+  Grid grid = grid_;
+  grid.blocks.x = pass.share_of(grid.blocks.x);
+  // In a crowd, the weights would push out what other passes are about to read.
+  const Eviction eviction = pass.is_in_crowd ? Eviction::kFirst : Eviction::kNormal;
+  stream.launch_early(forward_kernel, grid, pass, depth, Schedule(depth, eviction), maps_);
 }
 
 }  // namespace neurowordle::cuda

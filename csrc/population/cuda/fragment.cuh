@@ -31,6 +31,14 @@ __device__ inline uint32_t or_in_warp(uint32_t bits) {
 #endif
 }
 
+template <typename T>
+__device__ T sum_in_warp(T value) {
+  for (int distance = kWarpSize / 2; distance > 0; distance /= 2) {
+    value += __shfl_xor_sync(kWholeWarp, value, distance);
+  }
+  return value;
+}
+
 // A value that the whole warp agrees on, moved to a register that its lanes share.
 __device__ inline int uniform(int value) { return or_in_warp(value); }
 

@@ -20,9 +20,10 @@ struct Slots {
 
   NW_INLINE int groups() const { return int(size / kGenesPerThread); }
 
-  // No kernel may write a slot that it reads so.
-  __device__ Genes load(int slot, int group) const {
-    const auto pairs = bit_cast<Pairs>(__ldg(at(slot, group)));
+  // No kernel may write a slot that it reads so. A constant number of groups `further` costs
+  // nothing.
+  __device__ Genes load(int slot, int group, int further = 0) const {
+    const auto pairs = bit_cast<Pairs>(__ldg(at(slot, group) + further));
     Genes values;
 #pragma unroll
     for (int i = 0; i < kGenesPerThread; i += 2) {
@@ -33,7 +34,7 @@ struct Slots {
   }
 
   template <Overflow Large = Overflow::kIsInfinite>
-  __device__ void store(const Genes& values, int slot, int group) const {
+  __device__ void store(const Genes& values, int slot, int group, int further = 0) const {
     Pairs pairs;
 #pragma unroll
     for (int i = 0; i < kGenesPerThread; i += 2) {
@@ -47,7 +48,7 @@ struct Slots {
 #endif
       }
     }
-    *at(slot, group) = bit_cast<uint4>(pairs);
+    __stcg(at(slot, group) + further, bit_cast<uint4>(pairs));
   }
 
   __device__ Genes weighted_sum(const int32_t* slots, const float* weights, int count,

@@ -106,7 +106,8 @@ struct Pass {
   ActionFilter filter;
   Mask mask;
   bool shaping;
-  bool is_alone;  // no other pass runs beside it
+  bool is_alone;     // no other pass runs beside it
+  bool is_in_crowd;  // five do, and each kernel takes only a part of the GPU
   QueryWidths query_widths;
 
   // The trees. The first five arrays are indexed by node.
@@ -126,9 +127,16 @@ struct Pass {
   uint32_t* board_marks;
 
   GenomeResult* results;
-  GenomeResult* final_results;  // the same once they are complete, on the host
-  GameRecord* records;          // like games, or null
-  TurnFigures* by_turn;         // like results, or null
+  GenomeResult* results_on_host;  // the same, once they are complete
+  GameRecord* records;            // like games, or null
+  TurnFigures* by_turn;           // like results, or null
+
+  bool operator==(const Pass&) const = default;
+
+  // How many blocks a kernel takes, of those that the GPU can hold at once.
+  int share_of(int resident_blocks) const {
+    return is_in_crowd ? ceil_div(resident_blocks, 3) : resident_blocks;
+  }
 
   __device__ Span& whole(int list) const { return spans[list * (1 + genome_count)]; }
   __device__ Span& span(int list, int genome) const { return (&whole(list))[1 + genome]; }

@@ -55,60 +55,31 @@ class BestAction {
   float pair_ = 0;           // counted from the lane's first action in the latest tile
 };
 
-// The highest of a lane's scores, and of each four of them.
-struct Maxima {
-  float fours[4], highest;
-
-  __device__ explicit Maxima(const LaneScores& scores) {
-#pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      fours[i] = fmaxf(fmaxf(scores[4 * i], scores[4 * i + 1]),
-                       fmaxf(scores[4 * i + 2], scores[4 * i + 3]));
-    }
-    highest = fmaxf(fmaxf(fours[0], fours[1]), fmaxf(fours[2], fours[3]));
-  }
-};
-
-// The same as BestAction, when an allowed action's score is known beforehand. Few tiles then hold a
-// new best for any of a warp's eight rows, and of the others only the maxima are taken.
-class BetterAction {
+// for (score : scores) count += score > threshold;
+//
+// An addition that no lane makes leaves the register file alone, so this suits low ranks.
+class LowRankCounter {
  public:
-  __device__ void expect(float score, int action) {
-    const float just_below = __fadd_rd(score, -0x1p-100f);  // so that an equal, lower action wins
-    if (just_below > best_) best_ = just_below, action_ = action;
-  }
+  __device__ void aim_at(float threshold) { threshold_ = threshold; }
 
-  __device__ bool is_among(const Maxima& maxima) const { return maxima.highest > best_; }
-
-  // The whole warp calls this together.
-  __device__ void see(const LaneScores& scores, const Maxima& maxima, int first_of_tile) {
-    const float highest = maxima.highest, in_quad = max_in_quad(highest);
-    int place = 12;
-    float a = scores[12], b = scores[13], c = scores[14];
+  __device__ void see(const LaneScores& scores) {
 #pragma unroll
-    for (int i = 8; i >= 0; i -= 4) {
-      if (maxima.fours[i / 4] == highest) {
-        place = i, a = scores[i], b = scores[i + 1], c = scores[i + 2];
-      }
+    for (int i = 0; i < kLaneActions; ++i) {
+      asm("{ .reg .pred above; setp.gt.f32 above, %1, %2; @above add.f32 %0, %0, 1.0; }"
+          : "+f"(count_)
+          : "f"(scores[i]), "f"(threshold_));
     }
-    place += a == highest ? 0 : b == highest ? 1 : c == highest ? 2 : 3;
-    if (in_quad > best_) {
-      best_ = in_quad;
-      action_ =
-          highest == in_quad ? first_of_tile + lane_in_quad() * kLaneActions + place : kNoAction;
-    }
+    asm volatile("" : "+f"(count_));  // or the compiler keeps the scores, to count them later
   }
 
-  __device__ void report(Choice& choice, bool is_real) const {
-    if (is_real && action_ != kNoAction) choice.offer(best_, action_);
-  }
+  __device__ int count() const { return int(count_); }
 
  private:
-  float best_ = -INFINITY;  // of the whole quad
-  int action_ = kNoAction;  // if this lane saw it
+  float threshold_;
+  float count_ = 0;
 };
 
-// for (score : scores) count += score > threshold;
+// The same with fewer instructions, all of which write a register.
 //
 // A steep ramp gives 0.0f or 1.0f with no comparison, and one integer addition takes the bits of
 // two. 1.0f is 127 << 23, so after n ones the top nine bits hold 127 * n % 512. Multiplying by 383
@@ -132,12 +103,9 @@ class RankCounter {
 
   __device__ void fold() { count_ = count_ % (1 << 23) + (count_ >> 23) * 383 % 512; }
 
-  // The whole warp calls this together.
-  __device__ void report(int32_t& rank, bool is_real) {
+  __device__ int count() {
     fold();
-    count_ += __shfl_xor_sync(kWholeWarp, count_, 1);
-    count_ += __shfl_xor_sync(kWholeWarp, count_, 2);
-    if (is_real && lane_in_quad() == 0 && count_ > 0) atomicAdd(&rank, count_);
+    return int(count_);
   }
 
  private:
@@ -147,5 +115,12 @@ class RankCounter {
   float threshold_;
   uint32_t count_ = 0;
 };
+
+// Adds up a quad's counts. The whole warp calls this together.
+__device__ inline void add_to_rank(int32_t& rank, int count, bool is_real) {
+  count += __shfl_xor_sync(kWholeWarp, count, 1);
+  count += __shfl_xor_sync(kWholeWarp, count, 2);
+  if (is_real && lane_in_quad() == 0 && count > 0) atomicAdd(&rank, count);
+}
 
 }  // namespace neurowordle::cuda

@@ -76,8 +76,9 @@ __device__ __forceinline__ float score_of(const Fragment& policies, int half,
 // What a lane keeps of one row. `Width` is the number of answers to rank.
 template <int Width>
 struct Row {
-  std::conditional_t<Width == 0, BestAction, BetterAction> best;
-  RankCounter ranks[Width > 0 ? Width : 1];
+  BestAction best;
+  // A board with a single game is nearly solved, and its answer ranks near the top.
+  std::conditional_t<Width == 1, LowRankCounter, RankCounter> ranks[Width > 0 ? Width : 1];
 
   __device__ __forceinline__ void start(const Pass& pass, const Query& query,
                                         const Fragment& policies, int half,
@@ -87,7 +88,6 @@ struct Row {
       const int answer = query.answers[i];
       const bool is_action = answer >= 0 && answer < pass.filter.action_count;
       const float score = score_of(policies, half, embedding, is_action ? answer : 0);
-      if (is_action) best.expect(score, answer);  // no mask forbids the answer
       ranks[i].aim_at(is_action ? score : answer == Query::kNoAnswer ? INFINITY : -INFINITY);
     }
   }
@@ -95,27 +95,15 @@ struct Row {
 
 // Folds a fragment's scores for one tile into the lane's two rows of it.
 template <int Width>
-__device__ __forceinline__ void see(Row<Width>* rows, Sums& sums, int first_of_tile) {
+__device__ __forceinline__ void see(Row<Width>* rows, Sums& sums) {
   LaneScores scores[2];
 #pragma unroll
   for (int i = 0; i < 2 * kLaneActions; ++i)
     scores[i % 2][i / 2] = sums.at(i % 2, i / 4, i / 2 % 2);
 #pragma unroll
   for (int i = 0; i < 2 * Width; ++i) rows[i % 2].ranks[i / 2].see(scores[i % 2]);
-  if constexpr (Width == 0) {
-    rows[0].best.see(scores[0]);
-    rows[1].best.see(scores[1]);
-  } else {
-    const Maxima maxima[2] = {Maxima(scores[0]), Maxima(scores[1])};
-    const bool has_better[2] = {any_in_warp(rows[0].best.is_among(maxima[0])),
-                                any_in_warp(rows[1].best.is_among(maxima[1]))};
-#pragma unroll
-    for (int half = 0; half < 2; ++half) {
-      if (__builtin_expect(has_better[half], false)) {
-        rows[half].best.see(scores[half], maxima[half], first_of_tile);
-      }
-    }
-  }
+  rows[0].best.see(scores[0]);
+  rows[1].best.see(scores[1]);
 }
 
 // Scores up to kThreads rows against a run of blocks of actions.
@@ -147,9 +135,11 @@ __device__ __forceinline__ void sweep(const Pass& pass, const SharedTile* embedd
 #pragma unroll 1
   for (int block = blocks.first; block < blocks.first + blocks.count; ++block) {
     masks.move_to(block, pass.filter, clues, pass.mask);
-    if (Width > 0 && unsigned(block) % (RankCounter::kMostTilesUnfolded / kTilesPerBlock) == 0) {
+    if constexpr (Width > 1) {
+      if (unsigned(block) % (RankCounter::kMostTilesUnfolded / kTilesPerBlock) == 0) {
 #pragma unroll
-      for (int i = 0; i < kLaneRows * Width; ++i) kept[i % kLaneRows].ranks[i / kLaneRows].fold();
+        for (int i = 0; i < kLaneRows * Width; ++i) kept[i % kLaneRows].ranks[i / kLaneRows].fold();
+      }
     }
     policies.template dot_products<Width == 0 ? 2 : 1>(
         actions, [&](int tile, int fragment, Sums& scores) {
@@ -158,24 +148,19 @@ __device__ __forceinline__ void sweep(const Pass& pass, const SharedTile* embedd
             if (tile > 0 && first_of_tile >= pass.filter.action_count) return;
             masks.apply(tile, fragment, scores);
           }
-          see(kept + 2 * fragment, scores, first_of_tile);
+          see(kept + 2 * fragment, scores);
         });
   }
 
 #pragma unroll
   for (int i = 0; i < kLaneRows; ++i) {
     const bool is_real = row_of(i) < rows.count;
-    Choice& choice = pass.choices[node(row_of(i))];
-    if constexpr (Width == 0) {
-      const int end = min((blocks.first + blocks.count) * kActionBlock, pass.filter.action_count);
-      kept[i].best.report(choice, is_real, round_up(end, kTile) - kTile);
-    } else {
-      kept[i].best.report(choice, is_real);
-    }
+    const int end = min((blocks.first + blocks.count) * kActionBlock, pass.filter.action_count);
+    kept[i].best.report(pass.choices[node(row_of(i))], is_real, round_up(end, kTile) - kTile);
 #pragma unroll
     for (int answer = 0; answer < Width; ++answer) {
       Query& query = pass.queries[place(row_of(i))];
-      kept[i].ranks[answer].report(query.ranks[answer], is_real);
+      add_to_rank(query.ranks[answer], kept[i].ranks[answer].count(), is_real);
     }
   }
 }
@@ -193,7 +178,11 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
   // An item is kThreads rows against one block of actions.
   const int blocks = pass.filter.block_count();
   const int items = ceil_div(rows.count, kThreads) * blocks;
-  const int share = uniform(ceil_div(items, gridDim.x));
+  // A sweep is slow to start. In a crowd, other passes can use any blocks that are left with no
+  // work, so a share that is nearly one whole sweep becomes just that.
+  const int even_share = ceil_div(items, gridDim.x);
+  const bool rounds_up = pass.is_in_crowd && 5 * even_share >= 3 * blocks;
+  const int share = uniform(rounds_up ? max(even_share, blocks) : even_share);
   const int first = blockIdx.x * share;
   int left = min(share, items - first);
   int first_row = uniform(first / blocks) * kThreads, first_block = uniform(first % blocks);
@@ -222,7 +211,7 @@ void Scorer::run(const Pass& pass, int depth, const Stream& stream) const {
   static_assert(std::size(kKernels) == 1 + kMostAnswersInQuery);
   const int width = pass.query_widths[depth];
   const dim3 blocks = pass.embedding_stride == 0
-                          ? dim3(resident_blocks_)
+                          ? dim3(pass.share_of(resident_blocks_))
                           : dim3(ceil_div(kWavesWithOwnTails * resident_blocks_, pass.genome_count),
                                  pass.genome_count);
   stream.launch_early(kKernels[width], {blocks, kThreads, shared_bytes_}, pass,

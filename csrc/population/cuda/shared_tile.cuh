@@ -21,6 +21,10 @@ using TilePair = SharedTile[2];
 
 constexpr int kTileAlignment = 1024;  // in shared memory, for the swizzle
 
+// How soon the L2 cache drops what Hopper's copy engine has read. The values are those of PTX's
+// createpolicy.
+enum class Eviction : uint64_t { kNormal = 0x1000000000000000, kFirst = 0x12f0000000000000 };
+
 // Whether two blocks with so much shared memory fit the smallest multiprocessor that runs this
 // code. From sm_80 on, the driver keeps 1 KB more for each block.
 constexpr bool fits_twice(size_t bytes) {

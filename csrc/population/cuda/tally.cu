@@ -121,7 +121,8 @@ __global__ void tally_kernel(const __grid_constant__ Pass pass) {
     tally_opener(genome, opener, result);
   }
   __syncthreads();
-  copy(result, pass.final_results[genome.index]);
+  copy(result, pass.results[genome.index]);
+  copy(result, pass.results_on_host[genome.index]);
 }
 
 }  // namespace

@@ -57,11 +57,14 @@ struct Delivery {
   }
 
   // One of the two tiles, from one of a stack of matrices. What lies outside the matrix is zero.
-  __device__ void copy(int tile, const CUtensorMap& stack, int matrix, int row, int column) const {
+  __device__ void copy(int tile, const CUtensorMap& stack, int matrix, int row, int column,
+                       Eviction eviction) const {
     asm volatile(
-        "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes "
-        "[%0], [%1, {%2, %3, %4}], [%5];" ::"r"(shared_address(&stage[tile])),
-        "l"(&stack), "r"(column), "r"(row), "r"(matrix), "r"(filled.address())
+        "cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes.L2::cache_"
+        "hint "
+        "[%0], [%1, {%2, %3, %4}], [%5], %6;" ::"r"(shared_address(&stage[tile])),
+        "l"(&stack), "r"(column), "r"(row), "r"(matrix), "r"(filled.address()),
+        "l"(uint64_t(eviction))
         : "memory");
   }
 };

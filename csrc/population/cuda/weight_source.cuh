@@ -19,8 +19,9 @@ struct Schedule {
   static constexpr int kLongest = 19;  // at the last depth
   Entry entries[kLongest];
   int count = 0;
+  Eviction eviction;
 
-  explicit Schedule(int depth) {
+  Schedule(int depth, Eviction policy) : eviction(policy) {
     // The rows that follow a layer's inputs, or the virgin flag, are multiplied by zeros.
     if (depth > 0) {
       add_wide<Encoder0>(WeightMaps::kEncoder0, 0, ceil_div(Encoder0::kInputs, kTile), 0);
@@ -94,8 +95,9 @@ class WeightSource {
   __device__ void fetch(const Stage& delivery) const {
     const Schedule::Entry& entry = schedule_.entries[step_];
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
-    delivery.copy(0, maps_.maps[entry.map], slot_, entry.row, entry.column);
-    delivery.copy(1, maps_.maps[entry.map], slot_, entry.second_row, entry.second_column);
+    delivery.copy(0, maps_.maps[entry.map], slot_, entry.row, entry.column, schedule_.eviction);
+    delivery.copy(1, maps_.maps[entry.map], slot_, entry.second_row, entry.second_column,
+                  schedule_.eviction);
 #else
     delivery.copy(pass_.genome_in(slot_) + entry.first_gene, entry.bytes_to_second,
                   entry.bytes_per_row);

@@ -48,8 +48,6 @@ void Workspace::attach(Pass& pass, const Evaluation& request, bool keeps_records
   pass.queries = pass.shaping ? queries_.reserve(games * kMostQueriesOfGame) : nullptr;
   pass.bundles = bundles_.reserve(genomes * ceil_div(pass.game_count, Bundle::kMostNodes));
   pass.bundle_counts = bundle_counts_.reserve(kMaxTurns);
-  pass.results = results_.reserve(genomes);
-  pass.final_results = final_results_.reserve(genomes);
   pass.records = keeps_records ? records_.reserve(games) : nullptr;
   pass.by_turn = request.by_turn ? by_turn_.reserve(genomes) : nullptr;
   const size_t slots = request.is_plain() ? 0 : genomes * global_board_slots(pass.game_count);

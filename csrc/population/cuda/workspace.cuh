@@ -9,7 +9,7 @@ class Workspace {
  public:
   static size_t bytes_per_genome(int games, int levels, bool is_plain);
 
-  // Points the pass's trees and results at enough memory for its genome_count and game_count.
+  // Points the pass's trees and records at enough memory for its genome_count and game_count.
   void attach(Pass& pass, const Evaluation& request, bool keeps_records);
 
  private:
@@ -22,8 +22,6 @@ class Workspace {
   DeviceBuffer<Query> queries_;
   DeviceBuffer<Bundle> bundles_;
   DeviceBuffer<int32_t> bundle_counts_;
-  DeviceBuffer<GenomeResult> results_;
-  HostBuffer<GenomeResult> final_results_;
   DeviceBuffer<GameRecord> records_;
   DeviceBuffer<TurnFigures> by_turn_;
   DeviceBuffer<unsigned long long> board_keys_;

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from neurowordle.evolution import es, ga, map_elites, outside
+from neurowordle.evolution import es, ga, lookahead, map_elites, outside
 from neurowordle.evolution.algorithm import Algorithm, Room
 from neurowordle.evolution.gene_subset import GeneSubset
 from neurowordle.evolution.selection import Selection
@@ -32,6 +32,8 @@ def assemble(
 
         def footprint(size: int) -> Footprint:
             slots, copies = size + room(size).slots, COPIES_IN_CHECKPOINT * room(size).saved
+            if lookahead.suits(settings, device, selection, population_type, size):
+                slots += size + 1  # the next generation, and the centre that ES breeds it from
             return Footprint(slots, len(task.actions), shares_tail, len(task.answers), copies)
 
         size = settings.population

@@ -9,12 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from neurowordle.evolution.algorithm import Fitness, Grades, Room, Slots, mean_of, mirrored_pairs
+from neurowordle.evolution.algorithm import (
+    Fitness,
+    Grades,
+    Room,
+    Slots,
+    free_slots,
+    mean_of,
+    mirrored_pairs,
+)
 from neurowordle.evolution.mutation import Mutation
 from neurowordle.evolution.settings import ResolvedSettings, Utility
 from neurowordle.genome import SEGMENT_SCALES, Halves
-from neurowordle.network.adamw import AdamW, Floats, Moments
-from neurowordle.network.population import Population
+from neurowordle.network.adamw import AdamW, Floats, Moments, Step
+from neurowordle.network.population import Grading, Plan, Population
 from neurowordle.runs import schedules
 from neurowordle.system.formats import Tensors
 
@@ -51,8 +59,7 @@ class EvolutionStrategy:
         self._mutation = Mutation(settings)
         # The GPU waits while a plan is made, so what never changes is made once.
         self._pair, self._sign = mirrored_pairs(settings.population)
-        self._parents = np.full((settings.population, 1), CENTRE)
-        self._shares = np.ones(self._parents.shape, np.float32)
+        self._shares = np.ones((settings.population, 1), np.float32)
         self._moves = (self._mutation.strengths(0) > 0).astype(np.float32)
         self._units = (self._moves * SEGMENT_SCALES).astype(np.float32)
 
@@ -61,18 +68,8 @@ class EvolutionStrategy:
         return State(AdamW(self.population, CENTRE, Moments(mean_of(parents), zeros, zeros)), 0)
 
     def ask(self, state: State, progress: float) -> Slots:
-        settings = self.settings
-        children = np.arange(1, settings.population + 1)
-        self.population.breed(
-            children,
-            self._parents,
-            weights=self._shares,
-            sigma=self._mutation.strengths(progress),
-            seed=settings.seed,
-            generation=state.generation,
-            noise_streams=self._pair,
-            noise_scales=self._sign,
-        )
+        children = np.arange(1, self.settings.population + 1)
+        self.population._carry_out(self._plan(children, CENTRE, state.generation, progress))
         return children
 
     def tell(self, state: State, children: Slots, grades: Grades, progress: float) -> State:
@@ -88,8 +85,23 @@ class EvolutionStrategy:
             if not whole.any():
                 return State(state.adamw, steps)
             slots, weights = slots[whole], weights[whole]
-        self._descend(state.adamw, slots, weights, steps, progress)
+        state.adamw.descend(slots, weights, self._step(steps, progress))
         return State(state.adamw, steps, int(children[fitness.argmin()]))
+
+    def ask_ahead(
+        self, state: State, children: Slots, grading: Grading, progress: float, following: float
+    ) -> Slots:
+        free, steps = (
+            free_slots(self.population, children, np.array([CENTRE])),
+            state.generation + 1,
+        )
+        later, trial_centre = free[:-1], free[-1]
+        plan = self._plan(later, trial_centre, steps, following)
+        state.adamw.breed_after(self._step(steps, progress), plan, grading)
+        return later
+
+    def confirms(self, state: State) -> bool:
+        return self.population._is_ahead()
 
     def leaders(self, state: State) -> Slots:
         return np.array([[CENTRE, state.fittest]])
@@ -104,16 +116,31 @@ class EvolutionStrategy:
         moments = Moments(*(tensors[name] for name in Moments._fields))
         return State(AdamW(self.population, CENTRE, moments), generation)
 
-    def _descend(
-        self, adamw: AdamW, slots: Slots, weights: Fitness, steps: int, progress: float
-    ) -> None:
+    def _plan(self, children: Slots, centre: int, generation: int, progress: float) -> Plan:
+        sigma = self._mutation.strengths(progress)
+        return Plan(
+            children,
+            np.full(self._shares.shape, centre),
+            weights=self._shares,
+            noise_streams=self._pair,
+            noise_scales=self._sign,
+            sigma=sigma,
+            decay=np.zeros_like(sigma),
+            seed=self.settings.seed,
+            generation=generation,
+            crossover="blend",
+            tail_share=1,
+            weight_share=1,
+        )
+
+    def _step(self, steps: int, progress: float) -> Step:
         """The size of a step is in each layer's units. Frozen parts don't decay."""
         settings = self.settings
         first, second = settings.betas
         fading = schedules.held_then_linear(FULL_STEP_UNTIL, LAST_STEP, progress)
         step = settings.step * fading * (1 - second**steps) ** 0.5 / (1 - first**steps)
         sizes, decays = step * self._units, settings.decay * fading * self._moves
-        adamw.descend(slots, weights, settings.betas, sizes, decays)
+        return Step(first, second, sizes, decays)
 
 
 def pair_slopes(fitness: Fitness, utility: Utility) -> Fitness:

@@ -38,7 +38,7 @@ def graded_fitness(
 def graded(
     results: Results, shaping_weight: float, opener_weight: float, split_weights: Sequence[float]
 ) -> NDArray[np.float64]:
-    """The same with no checks, for a run: the GPU waits while this is computed."""
+    """The same with no checks, for a run. `csrc/population/grading.hpp` mirrors it."""
     games = sum(results.histogram[0].tolist())
     shaping = opener_weight * results.log_answers_left + results.log_rank
     if any(split_weights):

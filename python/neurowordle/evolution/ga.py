@@ -15,13 +15,14 @@ from neurowordle.evolution.selection import (
     Selection,
     by_rank,
     checked,
+    deal,
     grid,
     tournament,
     truncation,
 )
 from neurowordle.evolution.settings import ResolvedSettings
 from neurowordle.genome import SEGMENT_STARTS, Halves
-from neurowordle.network.population import Population
+from neurowordle.network.population import Grading, Population
 from neurowordle.runs.randomness import Dice, Purpose
 from neurowordle.system.formats import Tensors
 
@@ -68,7 +69,7 @@ class GeneticAlgorithm:
     def start(self, parents: Halves) -> State:
         """A new run has one ancestor for all parents, which makes its children fit to mix."""
         islands, size = self.settings.islands, self.settings.population // self.settings.islands
-        count = self.population.size - self.settings.population
+        count = room(self.settings, self._own_rule, self.settings.population).slots
         if self.settings.unrelated:
             self._draw_founders(parents[0], count)
         else:
@@ -83,8 +84,7 @@ class GeneticAlgorithm:
 
     def ask(self, state: State, progress: float) -> Slots:
         children = self._free_slots(state)[: self.settings.population]
-        mates = state.mates.reshape(-1, self._breeder.parents_each)
-        self._breeder.breed(children, mates, state.generation, progress)
+        self._breeder.breed(children, state.mates, state.generation, progress)
         survivors = state.survivors.ravel()
         return np.where(survivors == NOBODY, children, survivors)
 
@@ -106,6 +106,19 @@ class GeneticAlgorithm:
         if settings.elites or settings.migrants:
             survivors = self._survivors(members, scores, generation)
         return State(mates, survivors, fittest, generation)
+
+    def ask_ahead(
+        self, state: State, children: Slots, grading: Grading, progress: float, following: float
+    ) -> Slots:
+        later = free_slots(self.population, children, *state.tables.values())[: len(children)]
+        plan = self._breeder.plan(later, self._ranks(state), state.generation + 1, following)
+        self.population._breed_by_rank(plan, grading._replace(islands=len(state.mates)))
+        return later
+
+    def confirms(self, state: State) -> bool:
+        return self.population._is_ahead() and np.array_equal(
+            self.population._ranking().take(self._ranks(state)), state.mates
+        )
 
     def take_over(self, state: State, island: int) -> State:
         """One island's parents breed for the whole population, which is a single island after."""
@@ -161,6 +174,13 @@ class GeneticAlgorithm:
             return grid(settings.grid_radius)
         is_local = settings.selection == "grid-rank"
         return by_rank(settings.rank_exponent, settings.grid_radius if is_local else None)
+
+    def _ranks(self, state: State) -> Slots:
+        """Whom truncation takes for `mates`. An island's ranks follow those of the one before."""
+        islands, families, each = state.mates.shape
+        size = self.settings.population // islands
+        ranks = deal(_parent_count(self.settings, size), (families, each))
+        return np.asarray(ranks + size * np.arange(islands)[:, None, None])
 
     def _draw_founders(self, ancestor: Halves, count: int) -> None:
         """Fills the first slots with random genomes, with the ancestor's spread in each part."""

@@ -56,7 +56,7 @@ class Grader:
     def fitness(self, results: Results, progress: float) -> Fitness:
         settings = self.settings
         if self._fitness is None:
-            weight = schedules.linear(settings.shaping_start, settings.shaping_end, progress)
+            weight = shaping_weight(settings, progress)
             return graded(results, weight, settings.opener_weight, settings.split_weights)
         numbers = _numbers_from(self._fitness, results)
         if not self._has_warned and not np.isfinite(numbers).any():
@@ -74,6 +74,10 @@ class Grader:
 
     def grades(self, results: Results, progress: float) -> Grades:
         return Grades(self.fitness(results, progress), self.traits(results))
+
+
+def shaping_weight(settings: ResolvedSettings, progress: float) -> float:
+    return schedules.linear(settings.shaping_start, settings.shaping_end, progress)
 
 
 def one_number_each(values: ArrayLike, genomes: int, subject: str) -> NDArray[np.float64]:

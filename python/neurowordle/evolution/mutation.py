@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from neurowordle.evolution.algorithm import Slots, mirrored_pairs
 from neurowordle.evolution.settings import ResolvedSettings
 from neurowordle.genome import SEGMENT_SCALES
-from neurowordle.network.population import Population
+from neurowordle.network.population import Plan, Population
 from neurowordle.runs import schedules
 
 
@@ -38,19 +38,22 @@ class Breeder:
         self._shares = np.full(shape, 1 / self.parents_each, np.float32)
 
     def breed(self, children: Slots, mates: Slots, generation: int, progress: float) -> None:
-        """`mates` is [families, parents of each]."""
+        self.population._carry_out(self.plan(children, mates, generation, progress))
+
+    def plan(self, children: Slots, mates: Slots, generation: int, progress: float) -> Plan:
+        """`mates` has the parents of each family in its last axis."""
         settings, count = self.settings, len(children)
-        self.population.breed(
+        return Plan(
             children,
-            mates.take(self._family[:count], axis=0),
+            mates.reshape(-1, self.parents_each).take(self._family[:count], axis=0),
             weights=self._shares[:count],
-            crossover="blend" if settings.crossover == "none" else settings.crossover,
+            noise_streams=self._family[:count],
+            noise_scales=self._sign[:count],
             sigma=self.mutation.strengths(progress),
-            tail_share=settings.tail_share,
-            weight_share=settings.weight_share,
             decay=self._decays * (self.mutation.sigma(progress) / settings.sigma_start),
             seed=settings.seed,
             generation=generation,
-            noise_streams=self._family[:count],
-            noise_scales=self._sign[:count],
+            crossover="blend" if settings.crossover == "none" else settings.crossover,
+            tail_share=settings.tail_share,
+            weight_share=settings.weight_share,
         )

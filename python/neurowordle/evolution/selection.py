@@ -28,7 +28,7 @@ def truncation(parents: int) -> Selection:
     """The best so many breed equally often. Places that are left over go to the very best."""
 
     def select(fitness: Fitness, shape: Shape, _: Random) -> Slots:
-        return best_first(fitness, parents).take(_deal(parents, shape))
+        return best_first(fitness, parents).take(deal(parents, shape))
 
     return select
 
@@ -96,7 +96,7 @@ def checked(rule: Selection) -> Selection:
 
 
 @cache
-def _deal(parents: int, shape: Shape) -> Slots:
+def deal(parents: int, shape: Shape) -> Slots:
     """Families dealt from shuffled decks of ranks. One deal serves, as the ranks change hands."""
     cards, random = shape[0] * shape[1], np.random.default_rng(0)
     decks = random.permuted(np.tile(np.arange(parents), (cards // parents, 1)), axis=1)

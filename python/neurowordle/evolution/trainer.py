@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from neurowordle.evolution import lookahead
 from neurowordle.evolution.algorithm import Fitness, Grades, Slots
 from neurowordle.evolution.assembly import assemble
 from neurowordle.evolution.batches import Batches
@@ -58,6 +59,11 @@ class Trainer:
         self.records = Records(settings, task, ancestor, device)
         self.checker = Checker(self.grader, self.batches, self.records)
         self.checker.enter_ancestor(ancestor, self.race.openers[0])
+        self._lookahead: lookahead.Lookahead | None = None
+        if lookahead.suits(settings, device, selection, kind, settings.population):
+            self._lookahead = lookahead.Lookahead(self.algorithm, self.batches, self.race)
+        self._following: float | None = None
+        """The progress of the step after the next, if a run has announced it."""
 
         self.games = 0
         """Played for selection so far; checks are not counted."""
@@ -142,8 +148,16 @@ class Trainer:
 
     def step(self, progress: float) -> Fitness:
         """One generation with the settings' fitness, which it returns."""
-        self.ask(progress)
-        grades = self.grader.grades(self.play(), progress)
+        following, self._following = self._following, None
+        if self._lookahead and following is not None:
+            self.progress, self._unchecked = progress, None
+            self.children = self._lookahead.ask(self.state, progress)
+            results = self._lookahead.play(self.state, self.children, progress, following)
+            self.games += int(results.histogram[0].sum()) * len(self.children)
+        else:
+            self.ask(progress)
+            results = self.play()
+        grades = self.grader.grades(results, progress)
         self.advance(grades)
         return grades.fitness
 
@@ -215,6 +229,9 @@ class Trainer:
         self.children, self.progress = None, values.get("progress", 0.0)
         self._unchecked = tensors.get("unchecked")
         self._end_race_if_due()
+
+    def _foresee(self, following: float) -> None:
+        self._following = following
 
     def _asked(self) -> Slots:
         if self.children is None:

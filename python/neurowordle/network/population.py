@@ -54,6 +54,15 @@ class Plan(NamedTuple):
         )
 
 
+class Grading(NamedTuple):
+    """The weights of the graded fitness, for a device. It ranks each island by itself."""
+
+    shaping_weight: float
+    opener_weight: float
+    split_weights: Sequence[float]
+    islands: int = 1
+
+
 class Population:
     """`size` numbered slots of genomes, all zeros at first.
 
@@ -225,7 +234,7 @@ class Population:
         figures, records, turn_figures = self._native.evaluate(
             np.arange(self.size) if genomes is None else _integers(genomes, "genomes"),
             games,
-            ((), 1) if opener is None else _opener_rows(opener),
+            _opener_rows(opener),
             len(self.actions) if action_count is None else action_count,
             mask,
             shaping or by_turn,
@@ -252,13 +261,51 @@ class Population:
     def _carry_out(self, plan: Plan) -> None:
         self._native.breed(*plan)
 
+    # The rest keep a GPU ahead of Python. Any other call that evaluates or changes genomes
+    # drops the evaluations that are under way.
+
+    def _start(
+        self,
+        genomes: NDArray[np.int64],
+        answers: ArrayLike,
+        openers: Sequence[str | None] | None,
+        action_count: int,
+        mask: Mask,
+    ) -> None:
+        """Queues whole games with shaping, behind at most one other evaluation."""
+        stretches = None
+        if isinstance(answers, Stretches):
+            stretches, answers = (answers.firsts, answers.games), answers.answers
+        games = _integers(answers, "answers")
+        self._native.start(genomes, games, _opener_rows(openers), action_count, mask, stretches)
+
+    def _finish(self) -> Results:
+        """Waits for the earliest evaluation that is under way."""
+        return Results(
+            **_columns(self._native.finish()), games=None, by_turn=None, has_shaping=True
+        )
+
+    def _breed_by_rank(self, plan: Plan, grading: Grading) -> None:
+        """The plan's parents are ranks, from 0, in the latest evaluation that is under way."""
+        self._native.breed(*plan, grading)
+
+    def _ranking(self) -> NDArray[np.int32]:
+        """The slot that held each of those ranks."""
+        return self._native.ranking()
+
+    def _is_ahead(self) -> bool:
+        """Whether an evaluation is under way, and waits for no step of AdamW to be confirmed."""
+        return self._native.is_ahead()
+
 
 def _columns(records: NDArray[np.void]) -> dict[str, NDArray[Any]]:
     return {name: records[name] for name in records.dtype.names or ()}
 
 
-def _opener_rows(given: str | Sequence[str | None]) -> tuple[list[str | None], int]:
+def _opener_rows(given: str | Sequence[str | None] | None) -> tuple[list[str | None], int]:
     """The openers' words, each padded with None to one width, and that width."""
+    if given is None:
+        return [], 1
     openers: list[str | None] = [given] if isinstance(given, str) else list(given)
     rows = {opener: opener_words(opener) for opener in set(openers) if opener is not None}
     if all(row == (opener,) for opener, row in rows.items()):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from time import perf_counter
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from neurowordle.network.model import Model
 from neurowordle.notebook import draw
@@ -75,6 +75,14 @@ class Learner(Protocol):
     def restore(self, values: dict[str, Any], tensors: Tensors) -> None: ...
 
 
+@runtime_checkable
+class Foreseeing(Protocol):
+    """A learner that may start a generation before the one before it has ended."""
+
+    def _foresee(self, following: float) -> None:
+        """Announces the progress of the step after the next. It may turn out otherwise."""
+
+
 class Run:
     def __init__(self, learner: Learner, folder: RunFolder) -> None:
         self.learner, self.folder, self.settings = learner, folder, learner.records.settings
@@ -86,6 +94,10 @@ class Run:
             self.seconds, self.checks = checkpoint.seconds, checkpoint.reports
             self.owes_check, self.saved_step = checkpoint.owes_check, self._step()
         self.saved_seconds = self.seconds
+        self._foresee = learner._foresee if isinstance(learner, Foreseeing) else None
+        self._announced: float | None = None
+        self._latest_games = 0
+        """Those of the latest generation."""
 
         # A network on disk may be later than the checkpoint, and must not be lost.
         records = learner.records
@@ -111,12 +123,20 @@ class Run:
         return self.on_disk[BEST].evaluation
 
     def _advance(self, origin: float) -> None:
-        before = self.learner.generation
+        learner = self.learner
+        before, games, progress = learner.generation, learner.games, self._fraction()
+        if self._foresee:
+            # A clock can't be foreseen, so a timed run's schedules lag it by one generation.
+            if self.settings.seconds and self._announced is not None:
+                progress = self._announced
+            self._announced = self._fraction(ahead=1)
+            self._foresee(self._announced)
         try:
-            self.learner.step(self._fraction())
+            learner.step(progress)
         finally:  # a step can fail after its generation has ended, in deciding a race
-            if self.learner.generation > before:
+            if learner.generation > before:
                 self.seconds = perf_counter() - origin
+                self._latest_games = learner.games - games
                 self.owes_check = self._fraction() == 1 or self._is_due(self.settings.check_every)
 
     @contextmanager
@@ -133,12 +153,13 @@ class Run:
             raise
         self._save_checkpoint()
 
-    def _fraction(self) -> float:
+    def _fraction(self, ahead: int = 0) -> float:
+        """Of the budget: now, or as expected so many generations from now."""
         settings, learner = self.settings, self.learner
         if settings.generations:
-            return min(learner.generation / settings.generations, 1.0)
+            return min((learner.generation + ahead) / settings.generations, 1.0)
         if settings.games:
-            return min(learner.games / settings.games, 1.0)
+            return min((learner.games + ahead * self._latest_games) / settings.games, 1.0)
         assert settings.seconds
         return min(self.seconds / settings.seconds, 1.0)
 
