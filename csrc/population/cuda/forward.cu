@@ -268,7 +268,13 @@ void Forward::run(const Pass& pass, int depth, const Stream& stream) const {
   grid.blocks.x = pass.share_of(grid.blocks.x);
   // In a crowd, the weights would push out what other passes are about to read.
   const Eviction eviction = pass.is_in_crowd ? Eviction::kFirst : Eviction::kNormal;
-  stream.launch_early(forward_kernel, grid, pass, depth, Schedule(depth, eviction), maps_);
+  const Schedule schedule(depth, eviction);
+  // When this starts early beside plant(), initcheck reports that it reads unwritten bundle counts.
+  if (depth == 0 && pass.is_in_crowd) {
+    stream.launch(forward_kernel, grid, pass, depth, schedule, maps_);
+  } else {
+    stream.launch_early(forward_kernel, grid, pass, depth, schedule, maps_);
+  }
 }
 
 }  // namespace neurowordle::cuda
