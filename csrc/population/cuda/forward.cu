@@ -270,6 +270,7 @@ void Forward::run(const Pass& pass, int depth, const Stream& stream) const {
   const Eviction eviction = pass.is_in_crowd ? Eviction::kFirst : Eviction::kNormal;
   const Schedule schedule(depth, eviction);
   // When this starts early beside plant(), initcheck reports that it reads unwritten bundle counts.
+  // The read follows the wait for plant(), so the cause is unknown.
   if (depth == 0 && pass.is_in_crowd) {
     stream.launch(forward_kernel, grid, pass, depth, schedule, maps_);
   } else {
