@@ -15,7 +15,8 @@ OLDEST_GPU = (7, 5)
 CUDA_MAJOR = 13  # the wheels of CUDA 12 hold the assembler, but no nvcc
 # Each part is named, since early releases of cuda-toolkit leave nvcc's own needs unpinned.
 TOOLKIT = "cuda-toolkit[cccl,crt,cudart,nvcc,nvvm]"
-CMAKE_OFF = {"OFF", "0", "NO", "N", "FALSE"}
+MODES_WITH_CUDA = {"AUTO", "WHEELS", "ON", "1", "YES", "Y", "TRUE"}
+USUAL_TOOLKIT = "/usr/local/cuda"
 WITHOUT_CUDA = "To build for the CPU alone, set NEUROWORDLE_CUDA=OFF."
 
 
@@ -23,7 +24,7 @@ def requirements(settings: ConfigSettings) -> list[str]:
     """What pip must install for the build. Mostly nothing."""
     mode = _cmake_option("NEUROWORDLE_CUDA", settings) or os.environ.get("NEUROWORDLE_CUDA")
     mode = (mode or "AUTO").upper()
-    if mode in CMAKE_OFF or sys.platform != "linux":
+    if mode not in MODES_WITH_CUDA or sys.platform != "linux":  # CMake refuses a mistyped one
         return []
     if mode != "WHEELS" and _has_own_nvcc(settings):
         return []
@@ -35,6 +36,8 @@ def requirements(settings: ConfigSettings) -> list[str]:
     if major >= CUDA_MAJOR:
         too_new = f"{major}.{minor + 1}" if major == CUDA_MAJOR else CUDA_MAJOR + 1
         return [f"{TOOLKIT}>={CUDA_MAJOR},<{too_new}"]
+    if mode != "WHEELS" and _holds_nvcc(USUAL_TOOLKIT):  # CMake's last resort
+        return []
     problem = (
         f"There is no nvcc for this GPU: its driver supports CUDA {major}.{minor}, and NVIDIA's "
         f"wheels have one only from CUDA {CUDA_MAJOR}. Update the driver to 580 or later, or put "
@@ -67,8 +70,12 @@ def _has_own_nvcc(settings: ConfigSettings) -> bool:
     """Looks where cmake/nvcc.cmake does."""
     if _cmake_option("CMAKE_CUDA_COMPILER", settings) or os.environ.get("CUDACXX"):
         return True
-    toolkit = os.environ.get("CUDA_PATH")
-    return bool(shutil.which("nvcc") or (toolkit and shutil.which(f"{toolkit}/bin/nvcc")))
+    toolkits = map(os.environ.get, ("CUDA_HOME", "CUDA_PATH"))
+    return bool(shutil.which("nvcc")) or any(map(_holds_nvcc, toolkits))
+
+
+def _holds_nvcc(toolkit: str | None) -> bool:
+    return bool(toolkit and shutil.which(f"{toolkit}/bin/nvcc"))
 
 
 def _has_gpu() -> bool:

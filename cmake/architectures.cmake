@@ -1,29 +1,30 @@
 # Which GPUs to compile for. In CMake's lists, 86-real is machine code for compute capability 8.6,
 # and 86-virtual is PTX, which the driver compiles for that GPU or any newer one.
 
-# Sets `result` to the capabilities, such as 86, of this machine's GPUs that the code supports.
-function(gpus_in_sight result)
+# Sets `result` to the capabilities, such as 86, of this machine's GPUs that the code supports,
+# and `too_old` to those of the others.
+function(gpus_in_sight result too_old)
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
     RESULT_VARIABLE status OUTPUT_VARIABLE listing ERROR_QUIET TIMEOUT 30)
   set(gpus "")
+  set(others "")
   if(status EQUAL 0)
     string(REGEX MATCHALL "[0-9]+\\.[0-9]" capabilities "${listing}")
     foreach(capability IN LISTS capabilities)
       if(capability VERSION_GREATER_EQUAL 7.5)
         string(REPLACE "." "" gpu ${capability})
         list(APPEND gpus ${gpu})
+      else()
+        list(APPEND others ${capability})
       endif()
     endforeach()
   endif()
   set(${result} "${gpus}" PARENT_SCOPE)
+  set(${too_old} "${others}" PARENT_SCOPE)
 endfunction()
 
 # What was asked for, or else the GPUs in sight, or else every one.
-function(choose_architectures nvcc result)
-  set(asked "$ENV{CUDAARCHS}")
-  if(DEFINED CMAKE_CUDA_ARCHITECTURES)
-    set(asked "${CMAKE_CUDA_ARCHITECTURES}")
-  endif()
+function(choose_architectures nvcc asked gpus result)
   if(NOT asked MATCHES "^(all|native|)$")
     set(${result} "${asked}" PARENT_SCOPE)
     return()
@@ -32,7 +33,6 @@ function(choose_architectures nvcc result)
   run_nvcc("${nvcc}" listing --list-gpu-code)
   string(REGEX MATCHALL "[0-9]+" known "${listing}")
   list(SORT known COMPARE NATURAL)
-  gpus_in_sight(gpus)
 
   if(asked STREQUAL "all" OR NOT gpus)
     set(chosen 75-real 80-real 86-real 89-real 90-real 90-virtual)

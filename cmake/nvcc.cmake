@@ -1,8 +1,10 @@
 # Finding an nvcc, and making sure that it works. Nothing is fetched here: where NVIDIA's wheels are
 # needed, pip has installed them, and build_support/backend.py names their nvcc in CUDACXX.
 
+set(NEUROWORDLE_USUAL_TOOLKIT /usr/local/cuda CACHE PATH "Tried last, and only if there is a GPU")
+
 # Sets `result` to the command, or to nothing. build_support/nvcc_wheels.py looks in the same places.
-function(find_nvcc result)
+function(find_nvcc gpus result)
   if(CMAKE_CUDA_COMPILER)
     set(nvcc ${CMAKE_CUDA_COMPILER})
   elseif(NOT "$ENV{CUDACXX}" STREQUAL "")
@@ -13,10 +15,12 @@ function(find_nvcc result)
       stop_for_nvcc("CUDACXX is $ENV{CUDACXX}, but there is no such program.")
     endif()
   else()
-    if(NOT "$ENV{CUDA_PATH}" STREQUAL "")
-      set(toolkit "$ENV{CUDA_PATH}/bin")
+    set(toolkits $ENV{CUDA_HOME} $ENV{CUDA_PATH})
+    if(gpus)
+      list(APPEND toolkits ${NEUROWORDLE_USUAL_TOOLKIT})
     endif()
-    find_program(nvcc nvcc PATHS ENV PATH ${toolkit} NO_DEFAULT_PATH NO_CACHE)
+    list(TRANSFORM toolkits APPEND /bin)
+    find_program(nvcc nvcc PATHS ENV PATH ${toolkits} NO_DEFAULT_PATH NO_CACHE)
   endif()
   set(${result} ${nvcc} PARENT_SCOPE)
 endfunction()
@@ -65,4 +69,18 @@ function(require_working nvcc)
   set(probe "${CMAKE_BINARY_DIR}/CMakeFiles/nvcc_probe")
   file(WRITE "${probe}.cu" "#include <cmath>\n__global__ void probe() {}\n")
   run_nvcc("${nvcc}" output ${flags} -std=c++20 -arch=sm_75 -c "${probe}.cu" -o "${probe}.o")
+endfunction()
+
+# What an nvcc builds runs only on a driver of the same major version of CUDA, or a later one.
+function(require_driver_for nvcc)
+  run_nvcc("${nvcc}" banner --version)
+  execute_process(COMMAND nvidia-smi OUTPUT_VARIABLE report ERROR_QUIET TIMEOUT 30)
+  if(report MATCHES "CUDA (UMD )?Version *: *([0-9]+)")
+    set(driver ${CMAKE_MATCH_2})
+    if(banner MATCHES "release ([0-9]+)" AND CMAKE_MATCH_1 GREATER driver)
+      message(FATAL_ERROR "${nvcc} is from CUDA ${CMAKE_MATCH_1}, but the driver supports only CUDA "
+        "${driver}, so this GPU could not run the build. Update the driver, or use an older nvcc. "
+        "To build for other machines, set CUDAARCHS=all; for the CPU alone, NEUROWORDLE_CUDA=OFF.")
+    endif()
+  endif()
 endfunction()

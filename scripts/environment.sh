@@ -21,17 +21,22 @@ install_build_tools() {
   export NEUROWORDLE_BUILD_TOOLS_IN=$root
 }
 
-# Prints "NEUROWORDLE_CUDA,CUDAARCHS" for the build. The first is empty if CUDA is skipped for want of
-# a GPU. The last build's choice stands, so that a cluster's login node does not undo a GPU build.
+# Prints "NEUROWORDLE_CUDA,CUDAARCHS,MACHINE": a change in it calls for a new build. The first is empty
+# if CUDA is skipped for want of a GPU. The last names the GPUs, the driver and nvcc. What is not given
+# or not in sight stays as in the last build, so that a cluster's login node does not undo a GPU build.
 cuda_choice() {
-  local mode="" architectures=""
-  [ ! -s "$installed" ] || IFS=, read -r mode architectures <"$installed"
+  local mode="" architectures="" machine="" gpus
+  [ ! -s "$installed" ] || IFS=, read -r mode architectures machine <"$installed"
   mode=${NEUROWORDLE_CUDA:-$mode} architectures=${CUDAARCHS:-$architectures}
   [[ ! ${CMAKE_ARGS:-} =~ NEUROWORDLE_CUDA(:[A-Z]+)?=([[:alnum:]]+) ]] || mode=${BASH_REMATCH[2]}
-  if [ -z "$mode" ] && [[ -n $architectures || $(nvidia-smi -L 2>/dev/null) == GPU* ]]; then
-    mode=AUTO
+  if [[ $mode == OFF || ${architectures:-native} != native ]]; then
+    machine="" # one build serves nodes of every kind
+  elif gpus=$(nvidia-smi --query-gpu=compute_cap,driver_version --format=csv,noheader 2>/dev/null); then
+    gpus=$(sort -u <<<"$gpus")
+    machine="${gpus//$'\n'/ } ${CUDACXX:-$(command -v nvcc || true)}:${CUDA_HOME:-}:${CUDA_PATH:-}"
   fi
-  echo "$mode,$architectures"
+  [ -z "$architectures$machine" ] || mode=${mode:-AUTO}
+  echo "$mode,$architectures,$machine"
 }
 
 is_installed_with() { [ -e "$installed" ] && [ "$(cat "$installed")" = "$1" ]; }
@@ -49,9 +54,9 @@ install_nvcc() {
 
 # install_checkout TARGET [PIP OPTION...]: the build folder is kept, so a second build is quick.
 install_checkout() {
-  local choice mode
+  local choice mode architectures
   choice=$(cuda_choice)
-  mode=${choice%,*}
+  IFS=, read -r mode architectures _ <<<"$choice"
   echo "Building neurowordle in .venv. The first build takes a minute or two." >&2
   [ -n "$mode" ] || echo "No GPU in sight, so CUDA is skipped. NEUROWORDLE_CUDA=ON asks for it." >&2
   if ! is_installed_with "$choice"; then # CMake must look at the machine again
@@ -59,7 +64,7 @@ install_checkout() {
   fi
   install_build_tools
   (
-    export NEUROWORDLE_CUDA=${mode:-OFF} CUDAARCHS=${choice#*,}
+    export NEUROWORDLE_CUDA=${mode:-OFF} CUDAARCHS=$architectures
     install_nvcc
     pip install --quiet --no-build-isolation --config-settings=build-dir="$root/build/venv" \
       --editable "$@" >&2

@@ -17,10 +17,11 @@ PAGES = {
 }
 
 
-def evolve(folder: str) -> None:
-    budget = ["--sample", str(ANSWERS), "--generations", "300"]
-    subprocess.run([*COMMAND, "evolve", "--out", "runs/trial", *budget], cwd=folder, check=True)
-    printed = subprocess.check_output([*COMMAND, "evaluate", "runs/trial", "--json"], cwd=folder)
+def evolve(folder: str, algorithm: str, generations: int) -> None:
+    run, budget = f"runs/trial-{algorithm}", f"--sample {ANSWERS} --generations {generations}"
+    flags = ["--out", run, "--algorithm", algorithm, *budget.split()]
+    subprocess.run([*COMMAND, "evolve", *flags], cwd=folder, check=True)
+    printed = subprocess.check_output([*COMMAND, "evaluate", run, "--json"], cwd=folder)
     if (wins := json.loads(printed)["wins"]) < ANSWERS / 2:
         sys.exit(f"the network wins only {wins} of {ANSWERS} games")
 
@@ -41,6 +42,7 @@ def serve(folder: str) -> None:
 
 if __name__ == "__main__":
     with TemporaryDirectory() as empty:
-        evolve(empty)
+        evolve(empty, "move-es", 150)
+        evolve(empty, "ga", 300)
         serve(empty)
     print(f"evolve and serve work on Python {sys.version.split()[0]}")

@@ -1,5 +1,6 @@
 """How faults in a user's input are reported."""
 
+import sys
 import warnings
 from collections.abc import Collection, Sequence
 
@@ -22,7 +23,7 @@ def require_choice(name: str, value: object, choices: Collection[str]) -> None:
 
 
 def missing_extra(work: str, extra: str) -> str:
-    return f"{work} needs: pip install 'neurowordle[{extra}]'"
+    return f"{work} needs: {sys.executable} -m pip install 'neurowordle[{extra}]'"
 
 
 def first_few(items: Sequence[str], limit: int = 5) -> str:

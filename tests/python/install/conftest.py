@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 BUILD_VARIABLES = ("CUDA", "CMAKE_", "SKBUILD_", "NEUROWORDLE_")
-TOOLS = ["bash", "cat", "cmake", "dirname", "find", "mkdir", "rm"]
+TOOLS = ["bash", "cat", "cmake", "dirname", "find", "mkdir", "rm", "sort"]
 
 
 class Machine:
@@ -24,8 +24,7 @@ class Machine:
         self.add(
             "nvidia-smi",
             f"""case "$1" in
-              -L) echo 'GPU 0: NVIDIA T4' ;;
-              --query-gpu=compute_cap) printf '%s\\n' {" ".join(capabilities)} ;;
+              --query-gpu=compute_cap*) printf '%s\\n' {" ".join(capabilities)} ;;
               *) echo '| NVIDIA-SMI 580.95.05    {header}     |' ;;
             esac""",
         )
@@ -53,4 +52,5 @@ def machine(tmp_path, monkeypatch):
     for name in list(os.environ):
         if name.startswith(BUILD_VARIABLES):
             monkeypatch.delenv(name)
+    monkeypatch.setattr("nvcc_wheels.USUAL_TOOLKIT", str(tmp_path / "usual"))
     return Machine(folder)

@@ -31,6 +31,7 @@ def configure(machine, tmp_path):
     def run(mode="AUTO", *options):
         """The exit status, the architectures if CUDA is built, and the warnings and errors."""
         (tmp_path / "script.cmake").write_text(SCRIPT)
+        options = (f"-DNEUROWORDLE_USUAL_TOOLKIT={tmp_path / 'usual'}", *options)
         command = ["cmake", f"-DNEUROWORDLE_CUDA={mode}", *options, "-P", "script.cmake"]
         ended = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
         chosen = tmp_path / "chosen"
@@ -45,7 +46,6 @@ def configure(machine, tmp_path):
     [
         ([], {}, EVERY),
         ([], OLD_NVCC, UP_TO_HOPPER),
-        (["6.1"], {}, EVERY),
         (["7.5"], {}, "75-real;75-virtual"),
         (["9.0", "9.0"], {}, "90a-real;90-virtual"),
         (["12.0", "6.1", "8.6"], {}, "86-real;120-real;120-virtual"),
@@ -96,7 +96,39 @@ def test_a_missing_nvcc_is_passed_over_in_silence_only_without_a_gpu(machine, co
     assert "there is no nvcc" in error
 
 
-def test_mistakes_are_named(configure, monkeypatch):
+def test_a_gpu_that_is_too_old_gets_a_cpu_build_and_a_warning(machine, configure):
+    machine.add_gpus("6.0")
+    machine.add_nvcc()
+    status, architectures, warning = configure()
+    assert (status, architectures) == (0, None)
+    assert "compute capability 6.0" in warning
+    assert configure("ON")[1] == EVERY
+
+
+def test_an_nvcc_that_is_too_new_for_the_driver_stops_the_build(machine, configure, monkeypatch):
+    machine.add_gpus("7.5", header="CUDA Version: 12.4")
+    machine.add_nvcc("13.0")
+    status, _, error = configure()
+    assert status == 1
+    assert "from CUDA 13, but the driver supports only CUDA 12" in error
+    monkeypatch.setenv("CUDAARCHS", "all")
+    assert configure() == (0, EVERY, "")
+
+
+def test_a_toolkit_that_is_not_on_the_path_is_found(machine, configure, monkeypatch, tmp_path):
+    (tmp_path / "usual" / "bin").mkdir(parents=True)
+    machine.add_nvcc().rename(tmp_path / "usual" / "bin" / "nvcc")
+    assert configure() == (0, None, "")
+    with monkeypatch.context() as patch:
+        patch.setenv("CUDA_HOME", str(tmp_path / "usual"))
+        assert configure()[1] == EVERY
+    machine.add_gpus("7.5")
+    assert configure()[1] == "75-real;75-virtual"
+
+
+def test_mistakes_are_named(machine, configure, monkeypatch):
+    machine.add_nvcc()
+    assert "CMake itself fetches nothing" in configure("WHEELS")[2]
     assert "must be AUTO, ON, OFF or WHEELS, not 'cpu'" in configure("cpu")[2]
     monkeypatch.setenv("CUDACXX", "/nowhere/nvcc")
     assert "CUDACXX is /nowhere/nvcc, but there is no such program" in configure()[2]

@@ -37,7 +37,7 @@ def test_the_machines_own_nvcc_comes_first(machine, monkeypatch, tmp_path):
     machine.add_gpus("9.0")
     assert requirements({"cmake.define.CMAKE_CUDA_COMPILER": "/opt/nvcc"}) == []
     machine.add("nvcc", "", tmp_path / "toolkit" / "bin")
-    for name, value in [("CUDACXX", "/opt/nvcc"), ("CUDA_PATH", str(tmp_path / "toolkit"))]:
+    for name, value in [("CUDACXX", "/opt/nvcc"), ("CUDA_HOME", str(tmp_path / "toolkit"))]:
         with monkeypatch.context() as patch:
             patch.setenv(name, value)
             assert requirements({}) == []
@@ -67,15 +67,18 @@ def test_every_way_of_choosing_is_heard(machine, monkeypatch, name, form):
     assert needed("ON")
     machine.add_gpus("9.0")
     assert not needed("off")
+    assert not needed("cpu")  # which CMake will refuse
 
 
-def test_a_driver_too_old_for_the_wheels_is_explained(machine, monkeypatch, capsys):
+def test_a_driver_too_old_for_the_wheels_is_explained(machine, monkeypatch, capsys, tmp_path):
     machine.add_gpus("7.5", header="CUDA Version: 12.4")
     assert requirements({}) == []
     assert "supports CUDA 12.4" in capsys.readouterr().err
     monkeypatch.setenv("NEUROWORDLE_CUDA", "ON")
     with pytest.raises(SystemExit, match=r"CUDA 12\.4.*Update the driver.*NEUROWORDLE_CUDA=OFF"):
         requirements({})
+    machine.add("nvcc", "", tmp_path / "usual" / "bin")
+    assert requirements({}) == []
 
 
 @pytest.mark.parametrize("kind", ["wheel", "editable"])

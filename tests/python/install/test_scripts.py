@@ -59,6 +59,19 @@ def test_a_choice_builds_again_and_then_stands(machine, run):
     assert "built OFF" in run(CMAKE_ARGS="-DNEUROWORDLE_CUDA=OFF")
 
 
+def test_another_gpu_or_nvcc_builds_again_unless_the_architectures_were_named(machine, run):
+    machine.add_gpus("8.6")
+    run()
+    machine.add_nvcc()
+    assert "built AUTO" in run()
+    machine.add_gpus("7.5", "7.5")
+    assert "built AUTO" in run()
+    assert run() == ""
+    run(CUDAARCHS="all")
+    machine.add_gpus("9.0")
+    assert run() == ""
+
+
 def test_a_gpu_with_only_a_driver_gets_nvidias_wheels(machine, run):
     machine.add_gpus("7.5")
     output = run()
