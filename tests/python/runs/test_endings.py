@@ -87,7 +87,7 @@ def test_a_closed_pipe(tmp_path):
     script = (
         "from neurowordle.cli import main, progress; progress.SECONDS_BETWEEN_LINES = 0; main()"
     )
-    flags = f"evolve --out {tmp_path} --sample 10 --population 4 --seconds 1000 --device cpu"
+    flags = f"evolve --out {tmp_path} --sample 10 --algorithm ga --seconds 1000 --device cpu"
     command = [sys.executable, "-c", script, *flags.split()]
     with subprocess.Popen(command, stderr=subprocess.PIPE) as child:
         try:
