@@ -248,6 +248,8 @@ def _legal_opener(opener: str | None, player: Player, answers: tuple[str, ...]) 
 
 
 def _is_won(answers: str, guesses: Sequence[str]) -> bool:
+    if "," not in answers:  # a run's checks ask this of every game, while the GPU waits
+        return answers in guesses
     return all(answer in guesses for answer in answers.split(","))
 
 
