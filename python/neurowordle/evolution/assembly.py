@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from neurowordle.evolution import es, ga, lookahead, map_elites, outside
+from neurowordle.evolution import es, ga, map_elites, outside
 from neurowordle.evolution.algorithm import Algorithm, Room
 from neurowordle.evolution.gene_subset import GeneSubset
 from neurowordle.evolution.selection import Selection
@@ -26,13 +26,14 @@ def assemble(
     device: Device,
     selection: Selection | None,
     population_type: type[Population],
+    holds_two_generations: bool,
 ) -> Algorithm[Any]:
     def population_for(room: Callable[[int], Room], shares_tail: bool) -> Population:
         """`room` gets the number of children in a generation."""
 
         def footprint(size: int) -> Footprint:
             slots, copies = size + room(size).slots, COPIES_IN_CHECKPOINT * room(size).saved
-            if lookahead.suits(settings, device, selection, population_type, size):
+            if holds_two_generations:
                 slots += size + 1  # the next generation, and the centre that ES breeds it from
             return Footprint(slots, len(task.actions), shares_tail, len(task.answers), copies)
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from neurowordle.evolution.cluster import Cluster
 from neurowordle.evolution.default_algorithm import with_default_algorithm
+from neurowordle.evolution.lookahead import trainer_for_run
 from neurowordle.evolution.move_es import MoveStrategy
 from neurowordle.evolution.settings import ResolvedSettings, Settings
 from neurowordle.evolution.trainer import Trainer
@@ -57,7 +58,6 @@ def read_config(
 
 @contextmanager
 def _learning(settings: ResolvedSettings, start: Start, machines: Machines) -> Iterator[Learner]:
-    task, ancestor, parents = start
     working: AbstractContextManager[Trainer]
     if settings.algorithm == "move-es" and machines.ray:  # before any advice to install Ray
         raise InputError("move-es runs on one device; Ray is for ga, es and map-elites")
@@ -68,7 +68,7 @@ def _learning(settings: ResolvedSettings, start: Start, machines: Machines) -> I
     if cluster:
         working = cluster.trainer(settings, start, machines.device)
     else:
-        working = nullcontext(Trainer(settings, task, ancestor, machines.device, parents=parents))
+        working = nullcontext(trainer_for_run(settings, start, machines.device))
     with working as trainer:
         yield trainer
     if trainer.race.is_undecided:

@@ -5,53 +5,48 @@ the results. Python still grades and selects as in any run. The queued generatio
 is the one that Python then asks for, so no result depends on this.
 """
 
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from contextlib import suppress
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from neurowordle.evolution.algorithm import Algorithm, Slots, State
-from neurowordle.evolution.batches import Batches
+from neurowordle.evolution.algorithm import Algorithm, Fitness, Slots, State
 from neurowordle.evolution.grader import shaping_weight
-from neurowordle.evolution.race import Race
-from neurowordle.evolution.selection import Selection
 from neurowordle.evolution.settings import ResolvedSettings
-from neurowordle.network.population import Grading, Population
-from neurowordle.network.results import Results
+from neurowordle.evolution.trainer import Trainer
+from neurowordle.network.population import Grading
+from neurowordle.runs.initialisation import Start
 from neurowordle.system.device import Device
+from neurowordle.system.memory import NoRoomError
 
 MOST_GENOMES = 2048  # a second generation needs room, which a longer one would not repay
 
 
-def suits(
-    settings: ResolvedSettings,
-    device: Device,
-    own_rule: Selection | None,
-    kind: type[Population],
-    genomes: int,
-) -> bool:
-    """Whether the device can foresee generations of so many genomes, and would gain by it."""
+def trainer_for_run(settings: ResolvedSettings, start: Start, device: Device) -> Trainer:
+    """One that looks ahead, if that would gain time and there is room for two generations."""
+    task, ancestor, parents = start
+    if _can_be_foreseen(settings) and _is_worth_it(settings, device):
+        with suppress(NoRoomError):
+            return LookaheadTrainer(settings, task, ancestor, device, parents=parents)
+    return Trainer(settings, task, ancestor, device, parents=parents)
+
+
+def _can_be_foreseen(settings: ResolvedSettings) -> bool:
     is_plain_ga = (
         settings.algorithm == "ga"
         and settings.selection == "truncation"
-        and not (own_rule or settings.elites or settings.migrants)
+        and not (settings.elites or settings.migrants)
     )
     is_plain_es = settings.algorithm == "es" and settings.utility == "differences"
-    return (
-        (is_plain_ga or is_plain_es)
-        and settings.fitness is None
-        and settings._plays_whole_games()
-        and kind is Population  # a cluster's worker plays only a part of a generation
-        and genomes <= MOST_GENOMES
-        and _is_worth_it(settings, device)
-    )
+    is_graded = settings.fitness is None and settings._plays_whole_games()
+    return (is_plain_ga or is_plain_es) and is_graded
 
 
 def _is_worth_it(settings: ResolvedSettings, device: Device) -> bool:
-    return device.kind == "cuda" and not settings.tail_sigma
+    return device.kind == "cuda" and settings.population <= MOST_GENOMES and not settings.tail_sigma
 
 
-@runtime_checkable
 class Foreseeable(Algorithm[State], Protocol[State]):
     def ask_ahead(
         self, state: State, children: Slots, grading: Grading, progress: float, following: float
@@ -74,37 +69,44 @@ class Queued(NamedTuple):
     difficulty: NDArray[np.float64]
 
 
-class Lookahead:
-    def __init__(self, algorithm: Algorithm[Any], batches: Batches, race: Race) -> None:
-        assert isinstance(algorithm, Foreseeable)
-        self.algorithm: Foreseeable[Any] = algorithm
-        self.batches, self.race = batches, race
-        self.population, self.settings = algorithm.population, batches.settings
-        self._queued: Queued | None = None
+class LookaheadTrainer(Trainer):
+    _holds_two_generations = True
+    algorithm: Foreseeable[Any]
+    _queued: Queued | None = None
 
-    def ask(self, state: Any, progress: float) -> Slots:
+    def step_ahead(self, progress: float, following: float | None) -> Fitness:
+        """As `step`. The next generation is queued too, if its progress `following` is given."""
+        self.progress, self._unchecked = progress, None
+        self.children = children = self._started_children()
+        if following is not None:
+            self._queue_next(children, following)
+        results = self.population._finish()
+        self.games += int(results.histogram[0].sum()) * len(children)
+        grades = self.grader.grades(results, progress)
+        self.advance(grades)
+        return grades.fitness
+
+    def _started_children(self) -> Slots:
         """As the algorithm's `ask`, but the generation also starts to play, if it has not yet."""
         queued, self._queued = self._queued, None
         if (
             queued
-            and (queued.generation, queued.progress) == (state.generation, progress)
+            and (queued.generation, queued.progress) == (self.generation, self.progress)
             and queued.difficulty is self.batches.difficulty
-            and self.algorithm.confirms(state)
+            and self.algorithm.confirms(self.state)
         ):
             return queued.children
-        children = self.algorithm.ask(state, progress)
-        self._start(children, state.generation, progress)
+        children = self.algorithm.ask(self.state, self.progress)
+        self._start(children, self.generation, self.progress)
         return children
 
-    def play(self, state: Any, children: Slots, progress: float, following: float) -> Results:
-        """Queues the next generation, for the progress `following`, and then waits for this one."""
-        settings, generation = self.settings, state.generation + 1
-        weight = shaping_weight(settings, progress)
+    def _queue_next(self, children: Slots, following: float) -> None:
+        settings, generation = self.settings, self.generation + 1
+        weight = shaping_weight(settings, self.progress)
         grading = Grading(weight, settings.opener_weight, settings.split_weights)
-        later = self.algorithm.ask_ahead(state, children, grading, progress, following)
+        later = self.algorithm.ask_ahead(self.state, children, grading, self.progress, following)
         self._start(later, generation, following)
         self._queued = Queued(later, generation, following, self.batches.difficulty)
-        return self.population._finish()
 
     def _start(self, children: Slots, generation: int, progress: float) -> None:
         batch = self.batches.draw(generation, progress, len(children))

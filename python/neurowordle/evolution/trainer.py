@@ -7,7 +7,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from neurowordle.evolution import lookahead
 from neurowordle.evolution.algorithm import Fitness, Grades, Slots
 from neurowordle.evolution.assembly import assemble
 from neurowordle.evolution.batches import Batches
@@ -34,6 +33,8 @@ from neurowordle.system.formats import Tensors
 class Trainer:
     """A generation is `ask`, `play` and `tell`. Make one with `Trainer.create`."""
 
+    _holds_two_generations = False
+
     @checked
     def __init__(
         self,
@@ -50,7 +51,9 @@ class Trainer:
             raise InputError("move-es has no population to ask for or to grade; use evolve")
         self.settings, self.task, self.ancestor, self.device = settings, task, ancestor, device
         kind = population_type or Population
-        self.algorithm = assemble(settings, task, ancestor, device, selection, kind)
+        self.algorithm = assemble(
+            settings, task, ancestor, device, selection, kind, self._holds_two_generations
+        )
         self.population, self.mutation = self.algorithm.population, Mutation(settings)
         self.state = self.algorithm.start(_founders(ancestor, parents, self.population))
         self.batches, self.race = Batches(settings, task), Race(settings)
@@ -59,11 +62,6 @@ class Trainer:
         self.records = Records(settings, task, ancestor, device)
         self.checker = Checker(self.grader, self.batches, self.records)
         self.checker.enter_ancestor(ancestor, self.race.openers[0])
-        self._lookahead: lookahead.Lookahead | None = None
-        if lookahead.suits(settings, device, selection, kind, settings.population):
-            self._lookahead = lookahead.Lookahead(self.algorithm, self.batches, self.race)
-        self._following: float | None = None
-        """The progress of the step after the next, if a run has announced it."""
 
         self.games = 0
         """Played for selection so far; checks are not counted."""
@@ -148,16 +146,8 @@ class Trainer:
 
     def step(self, progress: float) -> Fitness:
         """One generation with the settings' fitness, which it returns."""
-        following, self._following = self._following, None
-        if self._lookahead and following is not None:
-            self.progress, self._unchecked = progress, None
-            self.children = self._lookahead.ask(self.state, progress)
-            results = self._lookahead.play(self.state, self.children, progress, following)
-            self.games += int(results.histogram[0].sum()) * len(self.children)
-        else:
-            self.ask(progress)
-            results = self.play()
-        grades = self.grader.grades(results, progress)
+        self.ask(progress)
+        grades = self.grader.grades(self.play(), progress)
         self.advance(grades)
         return grades.fitness
 
@@ -229,9 +219,6 @@ class Trainer:
         self.children, self.progress = None, values.get("progress", 0.0)
         self._unchecked = tensors.get("unchecked")
         self._end_race_if_due()
-
-    def _foresee(self, following: float) -> None:
-        self._following = following
 
     def _asked(self) -> Slots:
         if self.children is None:

@@ -79,8 +79,8 @@ class Learner(Protocol):
 class Foreseeing(Protocol):
     """A learner that may start a generation before the one before it has ended."""
 
-    def _foresee(self, following: float) -> None:
-        """Announces the progress of the step after the next. It may turn out otherwise."""
+    def step_ahead(self, progress: float, following: float | None) -> object:
+        """As `step`. `following` is the progress expected of the next step, if that comes next."""
 
 
 class Run:
@@ -94,8 +94,8 @@ class Run:
             self.seconds, self.checks = checkpoint.seconds, checkpoint.reports
             self.owes_check, self.saved_step = checkpoint.owes_check, self._step()
         self.saved_seconds = self.seconds
-        self._foresee = learner._foresee if isinstance(learner, Foreseeing) else None
-        self._announced: float | None = None
+        self._step_ahead = learner.step_ahead if isinstance(learner, Foreseeing) else None
+        self._following: float | None = None
         self._latest_games = 0
         """Those of the latest generation."""
 
@@ -124,20 +124,26 @@ class Run:
 
     def _advance(self, origin: float) -> None:
         learner = self.learner
-        before, games, progress = learner.generation, learner.games, self._fraction()
-        if self._foresee:
-            # A clock can't be foreseen, so a timed run's schedules lag it by one generation.
-            if self.settings.seconds and self._announced is not None:
-                progress = self._announced
-            self._announced = self._fraction(ahead=1)
-            self._foresee(self._announced)
+        before, games = learner.generation, learner.games
         try:
-            learner.step(progress)
+            self._run_generation()
         finally:  # a step can fail after its generation has ended, in deciding a race
             if learner.generation > before:
                 self.seconds = perf_counter() - origin
                 self._latest_games = learner.games - games
                 self.owes_check = self._fraction() == 1 or self._is_due(self.settings.check_every)
+
+    def _run_generation(self) -> None:
+        if not self._step_ahead:
+            self.learner.step(self._fraction())
+            return
+        # A clock can't be foreseen, so a timed run's schedules lag it by one generation.
+        lagging = self._following if self.settings.seconds else None
+        expected = self._fraction(ahead=1)
+        # A check would wait for the queued generation, and then discard it.
+        ends_in_check = expected == 1 or self._is_due(self.settings.check_every, ahead=1)
+        self._following = None if ends_in_check else expected
+        self._step_ahead(self._fraction() if lagging is None else lagging, self._following)
 
     @contextmanager
     def _checkpoint_at_any_end(self) -> Iterator[None]:
@@ -189,8 +195,8 @@ class Run:
                 holder.model.save(self.folder.model(title))
                 self.on_disk[title] = holder
 
-    def _is_due(self, interval: int) -> bool:
-        return self.learner.generation % interval == 0
+    def _is_due(self, interval: int, ahead: int = 0) -> bool:
+        return (self.learner.generation + ahead) % interval == 0
 
     def _needs_checkpoint(self) -> bool:
         if self.settings.checkpoint_every is None:

@@ -22,6 +22,10 @@ SUGGESTED_SHARE = 0.95  # so that a suggested size still fits when free memory h
 _GROUP_FILES = [("memory.max", "anon"), ("memory.limit_in_bytes", "total_rss")]
 
 
+class NoRoomError(InputError):
+    """The work needs more memory than is free."""
+
+
 @dataclass(frozen=True)
 class Footprint:
     """What a piece of work keeps in memory."""
@@ -50,7 +54,7 @@ class Footprint:
 def require_room(
     size: int, footprint: Callable[[int], Footprint], device: Device, smaller: range | None = None
 ) -> None:
-    """Raises InputError unless `footprint(size)` fits. It suggests one of the `smaller` sizes."""
+    """Raises NoRoomError unless `footprint(size)` fits. It suggests one of the `smaller` sizes."""
     free = {"host": free_host_bytes()}
     if device.kind == "cuda":
         free["GPU"] = _native.cuda_free_bytes()
@@ -67,7 +71,7 @@ def require_room(
     if problem := shortage(size):
         sizes = (range(1, size) if smaller is None else smaller)[:MOST_SLOTS]
         fitting = bisect_left(sizes, True, key=lambda n: bool(shortage(n, SUGGESTED_SHARE)))
-        raise InputError(f"{problem}; {sizes[fitting - 1] if fitting else 'none'} would fit")
+        raise NoRoomError(f"{problem}; {sizes[fitting - 1] if fitting else 'none'} would fit")
 
 
 def free_host_bytes() -> int:

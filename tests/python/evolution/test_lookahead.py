@@ -9,6 +9,7 @@ from numpy.testing import assert_array_equal
 from safetensors.numpy import load_file
 
 import neurowordle as nw
+from neurowordle import _native
 from neurowordle.evolution import lookahead
 from neurowordle.evolution.es import EvolutionStrategy
 from neurowordle.evolution.ga import GeneticAlgorithm
@@ -76,14 +77,38 @@ def test_a_timed_run_looks_ahead_too(run):
     assert run(timed, looks_ahead=True)[1] == [0]
 
 
-def test_a_size_that_is_suggested_has_room_for_the_next_generation(monkeypatch):
-    monkeypatch.setattr(lookahead, "_is_worth_it", lambda *_: True)
+@pytest.mark.parametrize("algorithm", ["ga", "es"])
+def test_nothing_is_queued_before_a_check(run, monkeypatch, algorithm):
+    queued, queue_next = [], lookahead.LookaheadTrainer._queue_next
+
+    def noting(self, *arguments):
+        queued.append(self.generation + 1)
+        queue_next(self, *arguments)
+
+    monkeypatch.setattr(lookahead.LookaheadTrainer, "_queue_next", noting)
+    run(replace(SETTINGS, algorithm=algorithm), looks_ahead=True)
+    assert queued == [1, 2, 3, 4, 6, 7, 8, 9, 11]
+
+
+def test_a_run_with_room_for_one_generation_does_not_look_ahead(run, device, monkeypatch):
     monkeypatch.setattr(memory, "free_host_bytes", lambda: 180 * 10**6)
+    monkeypatch.setattr(_native, "cuda_free_bytes", lambda: 180 * 10**6)
     with pytest.raises(nw.InputError, match="would fit") as refusal:
-        nw.Trainer.create(replace(SETTINGS, population=10**9), device="cpu")
+        run(replace(SETTINGS, population=10**9), looks_ahead=True)
     size = int(re.search(r"(\d+) would fit", str(refusal.value))[1])
-    trainer = nw.Trainer.create(replace(SETTINGS, population=size), device="cpu")
-    assert trainer.population.size > 2 * size
+    assert run(replace(SETTINGS, population=size, generations=2), looks_ahead=True)[1] == [0, 1]
+
+
+def test_a_loop_of_the_users_own_holds_one_generation(device, monkeypatch):
+    monkeypatch.setattr(lookahead, "_is_worth_it", lambda *_: True)
+    assert nw.Trainer.create(SETTINGS, device=device).population.size < 2 * SETTINGS.population
+
+
+def test_a_timed_run_that_waits_follows_the_clock(run, monkeypatch):
+    steps, step = [], nw.Trainer.step
+    monkeypatch.setattr(nw.Trainer, "step", lambda self, at: (steps.append(at), step(self, at)))
+    run(replace(SETTINGS, algorithm="ga", generations=None, seconds=1), looks_ahead=False)
+    assert steps == sorted(set(steps))
 
 
 def test_a_write_drops_what_is_under_way(device, random_model):
