@@ -20,10 +20,9 @@ struct Slots {
 
   NW_INLINE int groups() const { return int(size / kGenesPerThread); }
 
-  // No kernel may write a slot that it reads so. A constant number of groups `further` costs
-  // nothing.
+  // A constant number of groups `further` costs nothing.
   __device__ Genes load(int slot, int group, int further = 0) const {
-    const auto pairs = bit_cast<Pairs>(__ldg(at(slot, group) + further));
+    const auto pairs = bit_cast<Pairs>(__ldca(at(slot, group) + further));
     Genes values;
 #pragma unroll
     for (int i = 0; i < kGenesPerThread; i += 2) {
