@@ -56,8 +56,8 @@ class Backend {
   virtual void evaluate(const Evaluation& request, const CourseTable& courses,
                         const Outputs& outputs) = 0;
 
-  // An evaluation in two steps. Its results wait in one of kMostStarted trays.
-  virtual void start(const Evaluation& request, const CourseTable& courses, int tray) = 0;
+  // An evaluation in two steps. Its results wait in the tray whose number start() returns.
+  virtual int start(const Evaluation& request, const CourseTable& courses) = 0;
   virtual void finish(int tray, std::span<GenomeResult> results) = 0;
   // The plan's parents are ranks among `genomes`, those of the evaluation that was started last.
   virtual void breed_by_rank(const BreedingPlan& plan, const Grading& grading,

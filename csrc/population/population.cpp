@@ -170,8 +170,7 @@ void Population::start(const Evaluation& request) {
   require(!request.genomes.empty() && !request.by_turn,
           "an evaluation that is started needs genomes, and has no figures by turn");
   require(started_.size() < kMostStarted, "two evaluations are under way: finish one first");
-  const int tray = started_.empty() ? 0 : (started_.back().tray + 1) % kMostStarted;
-  backend_->start(request, CourseTable(request, spec_.vocabulary), tray);
+  const int tray = backend_->start(request, CourseTable(request, spec_.vocabulary));
   started_.push_back({{request.genomes.begin(), request.genomes.end()}, request.games, tray});
 }
 

@@ -8,6 +8,7 @@
 #include <new>
 #include <span>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -32,7 +33,7 @@ struct Grid {
   size_t shared_bytes = 0;
 };
 
-// The first thing that a kernel does if it is started by Stream::launch_early. It waits until the
+// The first thing that a kernel does if it is started by Queue::launch_early. It waits until the
 // kernel before has finished, and lets the one after take up places as they fall free, unless
 // another stream could use them: there they would only wait.
 __device__ inline void take_turn(bool is_alone) {
@@ -84,7 +85,45 @@ class Event {
   cudaEvent_t event_;
 };
 
-class Stream {
+// Takes kernels that are to run one after another: a Stream, or a Chain of graph.cuh.
+class Queue {
+ public:
+  template <typename... Parameters>
+  void launch(void (*kernel)(Parameters...), Grid grid,
+              const std::type_identity_t<Parameters>&... arguments) const {
+    start(reinterpret_cast<const void*>(kernel), grid, false, {&arguments...});
+  }
+
+  // From sm_90 on, this closes the gap after the kernel before. The kernel must take_turn().
+  template <typename... Parameters>
+  void launch_early(void (*kernel)(Parameters...), Grid grid,
+                    const std::type_identity_t<Parameters>&... arguments) const {
+    start(reinterpret_cast<const void*>(kernel), grid, takes_turns_, {&arguments...});
+  }
+
+ protected:
+  struct Launch {
+    const void* kernel;
+    Grid grid;
+    bool is_early;
+    void** arguments;
+  };
+
+  ~Queue() = default;
+
+ private:
+  virtual void add(const Launch& launch) const = 0;
+
+  void start(const void* kernel, Grid grid, bool is_early,
+             std::initializer_list<const void*> arguments) const {
+    if (grid.shared_bytes > 0) allow_shared(kernel, grid.shared_bytes);
+    add({kernel, grid, is_early, const_cast<void**>(arguments.begin())});
+  }
+
+  const bool takes_turns_ = compiled_architecture() >= kHopper;
+};
+
+class Stream final : public Queue {
  public:
   Stream() { check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking)); }
   ~Stream() { cudaStreamDestroy(stream_); }
@@ -113,32 +152,18 @@ class Stream {
     wait();
   }
 
-  template <typename... Parameters, typename... Arguments>
-  void launch(void (*kernel)(Parameters...), Grid grid, Arguments... arguments) const {
-    start(kernel, grid, false, arguments...);
-  }
-
-  // From sm_90 on, this closes the gap after the kernel before. The kernel must take_turn().
-  template <typename... Parameters, typename... Arguments>
-  void launch_early(void (*kernel)(Parameters...), Grid grid, Arguments... arguments) const {
-    start(kernel, grid, takes_turns_, arguments...);
-  }
-
  private:
-  template <typename... Parameters, typename... Arguments>
-  void start(void (*kernel)(Parameters...), Grid grid, bool early, Arguments... arguments) const {
-    if (grid.shared_bytes > 0)
-      allow_shared(reinterpret_cast<const void*>(kernel), grid.shared_bytes);
+  void add(const Launch& launch) const override {
     cudaLaunchAttribute overlap{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
     overlap.val.programmaticStreamSerializationAllowed = true;
-    const cudaLaunchConfig_t launch{grid.blocks, dim3(grid.threads), grid.shared_bytes,
-                                    stream_,     &overlap,           early};
-    check(cudaLaunchKernelEx(&launch, kernel, arguments...));
+    const Grid& grid = launch.grid;
+    const cudaLaunchConfig_t config{grid.blocks, dim3(grid.threads), grid.shared_bytes,
+                                    stream_,     &overlap,           launch.is_early};
+    check(cudaLaunchKernelExC(&config, launch.kernel, launch.arguments));
   }
 
   cudaStream_t stream_;
   Event mark_;
-  const bool takes_turns_ = compiled_architecture() >= kHopper;
 };
 
 // Memory that only grows. Growing drops the contents.

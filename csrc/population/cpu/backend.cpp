@@ -97,10 +97,11 @@ class CpuBackend final : public Backend {
     });
   }
 
-  void start(const Evaluation& request, const CourseTable& courses, int tray) override {
-    latest_tray_ = tray;
+  int start(const Evaluation& request, const CourseTable& courses) override {
+    const int tray = (latest_tray_ + 1) % kMostStarted;
     trays_[tray].resize(request.genomes.size());
     evaluate(request, courses, {trays_[tray], {}, {}});
+    return latest_tray_ = tray;
   }
 
   void finish(int tray, std::span<GenomeResult> results) override {

@@ -63,12 +63,11 @@ class CudaBackend final : public Backend {
 
   void evaluate(const Evaluation& request, const CourseTable& courses,
                 const Outputs& outputs) override {
-    evaluator_.start(request, courses, 0, outputs);
-    evaluator_.finish(0, outputs.results);
+    evaluator_.finish(evaluator_.start(request, courses, outputs), outputs.results);
   }
 
-  void start(const Evaluation& request, const CourseTable& courses, int tray) override {
-    evaluator_.start(request, courses, tray, {});
+  int start(const Evaluation& request, const CourseTable& courses) override {
+    return evaluator_.start(request, courses, {});
   }
 
   void finish(int tray, std::span<GenomeResult> results) override {

@@ -237,8 +237,8 @@ bool courses_differ(const Pass& pass, int depth) {
   return pass.by_turn || may_be_forced || (may_stop && depth + 1 < kMaxTurns);
 }
 
-void follow_courses(const Pass& pass, int depth, const Stream& stream) {
-  stream.launch_early(follow_courses_kernel, GenomeBlock::grid(pass), pass, depth);
+void follow_courses(const Pass& pass, int depth, const Queue& queue) {
+  queue.launch_early(follow_courses_kernel, GenomeBlock::grid(pass), pass, depth);
 }
 
 }  // namespace neurowordle::cuda

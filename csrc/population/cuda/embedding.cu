@@ -36,9 +36,9 @@ __global__ void embed_kernel(OutputEmbedding embedding, const int32_t* slots, si
 }  // namespace
 
 void embed(const OutputEmbedding& first, const int32_t* slots, size_t slot_size, int count,
-           SharedTile* tables, const Stream& stream) {
-  stream.launch(embed_kernel, {dim3(embedding_tiles(first.action_count), count), kEmbedThreads},
-                first, slots, slot_size, tables);
+           SharedTile* tables, const Queue& queue) {
+  queue.launch(embed_kernel, {dim3(embedding_tiles(first.action_count), count), kEmbedThreads},
+               first, slots, slot_size, tables);
 }
 
 }  // namespace neurowordle::cuda

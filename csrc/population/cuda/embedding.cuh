@@ -27,6 +27,6 @@ inline int embedding_tiles(int action_count) {
 // Fills `count` tables. Table i takes its tail `slots[i] * slot_size` after that of `first`, or
 // that very tail if `slots` is null.
 void embed(const OutputEmbedding& first, const int32_t* slots, size_t slot_size, int count,
-           SharedTile* tables, const Stream& stream);
+           SharedTile* tables, const Queue& queue);
 
 }  // namespace neurowordle::cuda

@@ -71,8 +71,9 @@ size_t Evaluator::workspace_bytes(int genomes, int games, int action_count, bool
   return most_of(trees) + most_of(embeddings);
 }
 
-void Evaluator::start(const Evaluation& request, const CourseTable& courses, int tray,
-                      const Outputs& outputs) {
+int Evaluator::start(const Evaluation& request, const CourseTable& courses,
+                     const Outputs& outputs) {
+  const int tray = (latest_tray_ + 1) % kMostStarted;
   if (request.shaping && !population_.opener_splits) {
     const int actions = spec_.action_count();
     split_by_openers(population_, actions, opener_splits_.reserve(actions), stream_);
@@ -100,15 +101,13 @@ void Evaluator::start(const Evaluation& request, const CourseTable& courses, int
       lanes_[i].workspace.attach(pass, request, !outputs.games.empty());
     }
     // Launched one by one, a crowd's kernels would take the host longer than they take the GPU.
-    if (whole.is_in_crowd) {
-      graphs_.launch(passes, stream_, [&] { queue(passes); });
-    } else {
-      queue(passes);
-    }
+    const auto build = [&](cudaGraph_t graph) { add_to_graph(passes, graph); };
+    if (!whole.is_in_crowd || !graphs_.try_launch(passes, stream_, build)) add_to_streams(passes);
     if (first == 0 && request.meanwhile) request.meanwhile();
     for (const Pass& pass : passes) collect(pass, stream_, pass.results - results_.data(), outputs);
   }
   trays_[tray].is_full.record(stream_);
+  return latest_tray_ = tray;
 }
 
 void Evaluator::finish(int tray, std::span<GenomeResult> results) {
@@ -169,31 +168,48 @@ Pass Evaluator::part_of(Pass pass, int first, int count, Lane& lane) const {
   return pass;
 }
 
-void Evaluator::queue(std::span<const Pass> passes) const {
+void Evaluator::add_to_streams(std::span<const Pass> passes) const {
+  const std::span others = std::span(lanes_).subspan(1, passes.size() - 1);
+  std::vector<const Queue*> queues = {&stream_};
+  for (const Lane& lane : others) {
+    lane.stream.follow(stream_);
+    queues.push_back(&lane.stream);
+  }
+  add_to_queues(passes, queues);
+  for (const Lane& lane : others) stream_.follow(lane.stream);
+}
+
+void Evaluator::add_to_graph(std::span<const Pass> passes, cudaGraph_t graph) const {
+  const std::vector<Chain> chains(passes.size(), Chain(graph));
+  std::vector<const Queue*> queues;
+  for (const Chain& chain : chains) queues.push_back(&chain);
+  add_to_queues(passes, queues);
+}
+
+// The passes take turns, a level at a time, so that no stream waits long for its first kernels.
+void Evaluator::add_to_queues(std::span<const Pass> passes,
+                              std::span<const Queue* const> queues) const {
   const int count = int(passes.size());
-  const auto stream = [&](int i) -> const Stream& { return i == 0 ? stream_ : lanes_[i].stream; };
-  for (int i = 1; i < count; ++i) stream(i).follow(stream_);
   for (int i = 0; i < count; ++i) {
     const Pass& pass = passes[i];
     if (!spec_.shares_tail()) {
       embed({action_words_, pass.genomes + kNetworkSize, pass.filter.action_count}, pass.slots,
-            pass.slot_size, pass.genome_count, lanes_[i].embeddings.data(), stream(i));
+            pass.slot_size, pass.genome_count, lanes_[i].embeddings.data(), *queues[i]);
     }
-    plant(pass, stream(i));
-    queue_level(pass, 0, stream(i));
+    plant(pass, *queues[i]);
+    add_level(pass, 0, *queues[i]);
   }
   for (int depth = 1; depth < passes[0].courses.levels(); ++depth) {
-    for (int i = 0; i < count; ++i) queue_level(passes[i], depth, stream(i));
+    for (int i = 0; i < count; ++i) add_level(passes[i], depth, *queues[i]);
   }
-  for (int i = 0; i < count; ++i) tally(passes[i], stream(i));
-  for (int i = 1; i < count; ++i) stream_.follow(stream(i));
+  for (int i = 0; i < count; ++i) tally(passes[i], *queues[i]);
 }
 
-void Evaluator::queue_level(const Pass& pass, int depth, const Stream& stream) const {
-  forward_.run(pass, depth, stream);
+void Evaluator::add_level(const Pass& pass, int depth, const Queue& queue) const {
+  forward_.run(pass, depth, queue);
   // The empty board always gets a choice, since the result names it.
-  if (depth == 0 || depth >= pass.courses.fewest_forced) scorer_.run(pass, depth, stream);
-  (courses_differ(pass, depth) ? follow_courses : advance)(pass, depth, stream);
+  if (depth == 0 || depth >= pass.courses.fewest_forced) scorer_.run(pass, depth, queue);
+  (courses_differ(pass, depth) ? follow_courses : advance)(pass, depth, queue);
 }
 
 }  // namespace neurowordle::cuda

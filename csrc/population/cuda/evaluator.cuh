@@ -16,9 +16,8 @@ class Evaluator {
   static size_t workspace_bytes(int genomes, int games, int action_count, bool shares_tail);
 
   // Queues an evaluation after what is on the stream. It waits only for the records and figures
-  // that `outputs` has room for. The results go to a tray.
-  void start(const Evaluation& request, const CourseTable& courses, int tray,
-             const Outputs& outputs);
+  // that `outputs` has room for. The results go to the tray whose number it returns.
+  int start(const Evaluation& request, const CourseTable& courses, const Outputs& outputs);
   void finish(int tray, std::span<GenomeResult> results);
 
   // Those of the latest evaluation, on the device.
@@ -44,8 +43,10 @@ class Evaluator {
   int lanes_for(int genomes, int games, size_t bytes_each) const;
   Pass send(const Evaluation& request, const CourseTable& courses, int first, int count);
   Pass part_of(Pass pass, int first, int count, Lane& lane) const;
-  void queue(std::span<const Pass> passes) const;
-  void queue_level(const Pass& pass, int depth, const Stream& stream) const;
+  void add_to_streams(std::span<const Pass> passes) const;
+  void add_to_graph(std::span<const Pass> passes, cudaGraph_t graph) const;
+  void add_to_queues(std::span<const Pass> passes, std::span<const Queue* const> queues) const;
+  void add_level(const Pass& pass, int depth, const Queue& queue) const;
 
   const PopulationSpec& spec_;
   const int multiprocessors_;
@@ -59,6 +60,7 @@ class Evaluator {
   Pass population_{};  // the part that is the same in every pass
   DeviceBuffer<GenomeResult> results_;
   Tray trays_[kMostStarted];
+  int latest_tray_ = 0;  // they take turns, in step with the request's two buffers
   Forecast forecast_;
   ExpressParcel request_;
   Lane lanes_[kMostLanes];

@@ -263,7 +263,7 @@ Forward::Forward(Slots genomes, int slot_count, int multiprocessors)
   if (compiled_architecture() == kHopper) maps_ = WeightMaps::of(genomes, slot_count);
 }
 
-void Forward::run(const Pass& pass, int depth, const Stream& stream) const {
+void Forward::run(const Pass& pass, int depth, const Queue& queue) const {
   Grid grid = grid_;
   grid.blocks.x = pass.share_of(grid.blocks.x);
   // In a crowd, the weights would push out what other passes are about to read.
@@ -272,9 +272,9 @@ void Forward::run(const Pass& pass, int depth, const Stream& stream) const {
   // When this starts early beside plant(), initcheck reports that it reads unwritten bundle counts.
   // The read follows the wait for plant(), so the cause is unknown.
   if (depth == 0 && pass.is_in_crowd) {
-    stream.launch(forward_kernel, grid, pass, depth, schedule, maps_);
+    queue.launch(forward_kernel, grid, pass, depth, schedule, maps_);
   } else {
-    stream.launch_early(forward_kernel, grid, pass, depth, schedule, maps_);
+    queue.launch_early(forward_kernel, grid, pass, depth, schedule, maps_);
   }
 }
 

@@ -10,7 +10,7 @@ class Forward {
  public:
   Forward(Slots genomes, int slot_count, int multiprocessors);
 
-  void run(const Pass& pass, int depth, const Stream& stream) const;
+  void run(const Pass& pass, int depth, const Queue& queue) const;
 
  private:
   WeightMaps maps_{};

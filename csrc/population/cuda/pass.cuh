@@ -151,16 +151,16 @@ constexpr int widest_level(int depth, int games, bool has_starts) {
 }
 
 // tree.cu
-void plant(const Pass& pass, const Stream& stream);
-void advance(const Pass& pass, int depth, const Stream& stream);
+void plant(const Pass& pass, const Queue& queue);
+void advance(const Pass& pass, int depth, const Queue& queue);
 
 // courses.cu
 bool courses_differ(const Pass& pass, int depth);
-void follow_courses(const Pass& pass, int depth, const Stream& stream);
+void follow_courses(const Pass& pass, int depth, const Queue& queue);
 int global_board_slots(int games);
 
 // tally.cu
-void split_by_openers(const Pass& pass, int actions, PatternCounts* splits, const Stream& stream);
-void tally(const Pass& pass, const Stream& stream);
+void split_by_openers(const Pass& pass, int actions, PatternCounts* splits, const Queue& queue);
+void tally(const Pass& pass, const Queue& queue);
 
 }  // namespace neurowordle::cuda

@@ -205,7 +205,7 @@ Scorer::Scorer(int multiprocessors)
     : resident_blocks_(kBlocksPerMultiprocessor * multiprocessors),
       shared_bytes_(read_constant(shared_bytes)) {}
 
-void Scorer::run(const Pass& pass, int depth, const Stream& stream) const {
+void Scorer::run(const Pass& pass, int depth, const Queue& queue) const {
   constexpr void (*kKernels[])(Pass, int) = {score_kernel<0>, score_kernel<1>, score_kernel<2>,
                                              score_kernel<3>};
   static_assert(std::size(kKernels) == 1 + kMostAnswersInQuery);
@@ -214,8 +214,8 @@ void Scorer::run(const Pass& pass, int depth, const Stream& stream) const {
                           ? dim3(pass.share_of(resident_blocks_))
                           : dim3(ceil_div(kWavesWithOwnTails * resident_blocks_, pass.genome_count),
                                  pass.genome_count);
-  stream.launch_early(kKernels[width], {blocks, kThreads, shared_bytes_}, pass,
-                      width > 0 ? query_list(depth) : depth);
+  queue.launch_early(kKernels[width], {blocks, kThreads, shared_bytes_}, pass,
+                     width > 0 ? query_list(depth) : depth);
 }
 
 }  // namespace neurowordle::cuda

@@ -9,7 +9,7 @@ class Scorer {
  public:
   explicit Scorer(int multiprocessors);
 
-  void run(const Pass& pass, int depth, const Stream& stream) const;
+  void run(const Pass& pass, int depth, const Queue& queue) const;
 
  private:
   int resident_blocks_;

@@ -127,12 +127,12 @@ __global__ void tally_kernel(const __grid_constant__ Pass pass) {
 
 }  // namespace
 
-void split_by_openers(const Pass& pass, int actions, PatternCounts* splits, const Stream& stream) {
-  stream.launch(split_kernel, {dim3(actions), GenomeBlock::kMostThreads / 2}, pass, splits);
+void split_by_openers(const Pass& pass, int actions, PatternCounts* splits, const Queue& queue) {
+  queue.launch(split_kernel, {dim3(actions), GenomeBlock::kMostThreads / 2}, pass, splits);
 }
 
-void tally(const Pass& pass, const Stream& stream) {
-  stream.launch_early(tally_kernel, GenomeBlock::grid(pass), pass);
+void tally(const Pass& pass, const Queue& queue) {
+  queue.launch_early(tally_kernel, GenomeBlock::grid(pass), pass);
 }
 
 }  // namespace neurowordle::cuda

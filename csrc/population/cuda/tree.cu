@@ -165,18 +165,18 @@ __global__ void __launch_bounds__(GenomeBlock::kMostThreads, 2)
 
 }  // namespace
 
-void plant(const Pass& pass, const Stream& stream) {
-  stream.launch(plant_kernel, GenomeBlock::grid(pass), pass);
+void plant(const Pass& pass, const Queue& queue) {
+  queue.launch(plant_kernel, GenomeBlock::grid(pass), pass);
 }
 
-void advance(const Pass& pass, int depth, const Stream& stream) {
+void advance(const Pass& pass, int depth, const Queue& queue) {
   constexpr void (*kKernels[kMaxTurns])(Pass, int) = {advance_kernel<0>, advance_kernel<1>,
                                                       advance_kernel<2>, advance_kernel<3>,
                                                       advance_kernel<4>, advance_kernel<5>};
   const int room = std::min(pass.game_count, kSharedBranches);
   Grid grid = GenomeBlock::grid(pass);
   grid.shared_bytes = room * sizeof(Branches);
-  stream.launch_early(kKernels[depth], grid, pass, room);
+  queue.launch_early(kKernels[depth], grid, pass, room);
 }
 
 }  // namespace neurowordle::cuda
