@@ -60,6 +60,7 @@ add_folder(population NEEDS model
     cuda/evaluator.cu
     cuda/exchange.cu
     cuda/grader.cu
+    cuda/small_tree.cu
     cuda/tally.cu
     cuda/tree.cu
     cuda/weight_maps.cu

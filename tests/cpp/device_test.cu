@@ -1,8 +1,10 @@
-// The rules, the plain model and the arena, run on the GPU.
+// The rules, the plain model and the arena, run on the GPU, and sharing it with other code.
+#include <atomic>
+#include <thread>
+
 #include "common/cuda/runtime.cuh"
 #include "support/arena_boards.hpp"
-#include "support/fixtures.hpp"
-#include "support/harness.hpp"
+#include "support/evaluation_arena.hpp"
 #include "support/plain_rules.hpp"
 
 using namespace neurowordle;
@@ -116,4 +118,24 @@ TEST(an_arena_gives_the_same_costs_as_on_the_host) {
       CHECK(counts == expected_counts);
     }
   }
+}
+
+// Each of these evaluations recurs, and so gets graphs of its own.
+TEST(another_thread_may_wait_for_the_whole_device) {
+  Arena arena(some_answers(20), some_answers(100), 1, Tail::kShared);
+  const std::vector<int32_t> many(4 * cuda::multiprocessor_count(), 0);
+  std::atomic<int> refusals = 0;
+  const std::jthread waiter([&](std::stop_token stop) {
+    while (!stop.stop_requested()) refusals += cudaDeviceSynchronize() != cudaSuccess;
+  });
+  for (arena.request.action_count = 97; arena.request.action_count <= 100;
+       ++arena.request.action_count) {
+    const GenomeResult expected = evaluate(arena.population, arena.request).results[0];
+    Evaluation large = arena.request;
+    large.genomes = many;
+    for (int time = 0; time < 6; ++time) {
+      CHECK(same(evaluate(arena.population, large).results.back(), expected));
+    }
+  }
+  CHECK_EQUAL(refusals.load(), 0);
 }

@@ -43,6 +43,16 @@ TEST(wide_trees_span_many_tiles) {
   CHECK(arena.replay().results[0].boards > 4000);
 }
 
+// On the GPU, a batch of up to 256 games has a thread for each, in whole warps.
+TEST(awkward_numbers_of_games) {
+  Arena arena(some_answers(257), some_answers(100), 1, Tail::kShared);
+  for (const int games : {1, 32, 33, 65, 255, 256, 257}) {
+    arena.request.answers = std::span(arena.games).first(games);
+    arena.request.games = games;
+    arena.replay();
+  }
+}
+
 TEST(masks_hold_for_words_of_few_letters) {
   Arena(sample(words_over(3), 60, 1), words_over(3), 2, Tail::kShared).replay_under_each_mask();
 }
@@ -132,6 +142,22 @@ TEST(a_result_does_not_depend_on_its_company) {
       CHECK(same(evaluate(arena.population, arena.request).results[0], together.results[index]));
     }
   }
+}
+
+// On the GPU, the last turn starts from the sums of the fifth only if that has few boards in all.
+TEST(a_small_tree_plays_alike_beside_a_wide_one) {
+  constexpr int kGames = 250, kFew = 40;
+  Arena arena(some_answers(kGames), some_answers(300), 2, Tail::kShared);
+  std::vector<int32_t> answers = indices(2 * kGames);
+  for (int32_t& answer : answers) answer = answer < kGames ? answer % kFew : answer - kGames;
+  arena.request.answers = answers;
+  const Outcome together = evaluate(arena.population, arena.request);
+  CHECK(together.results[1].boards_by_turn[kMaxTurns - 2] > 128);
+  CHECK(together.results[0].boards_by_turn[kMaxTurns - 1] > kFew / 2);
+
+  arena.request.genomes = std::span(arena.slots).first(1);
+  arena.request.answers = std::span(answers).first(kGames);
+  CHECK(same(arena.replay().results[0], together.results[0]));
 }
 
 // On the GPU, many genomes play in two lanes, and set the width of the next evaluation's queries.

@@ -21,6 +21,11 @@ TEST(plain_games) {
   }
 }
 
+TEST(the_last_turn_from_the_sums_of_the_fifth) {
+  Arena arena(some_answers(20), some_answers(kActions), 2, Tail::kShared);
+  CHECK(arena.replay().results[0].boards_by_turn[kMaxTurns - 1] > 0);
+}
+
 TEST(start_boards_limits_and_figures_by_turn) {
   Arena arena(some_answers(4), some_answers(kActions, 2), 2, Tail::kShared);
   const std::vector<int32_t> starts = {0, 1, 0, kNoAction, 2, 3, kNoAction, kNoAction};

@@ -209,7 +209,13 @@ void Evaluator::add_level(const Pass& pass, int depth, const Queue& queue) const
   forward_.run(pass, depth, queue);
   // The empty board always gets a choice, since the result names it.
   if (depth == 0 || depth >= pass.courses.fewest_forced) scorer_.run(pass, depth, queue);
-  (courses_differ(pass, depth) ? follow_courses : advance)(pass, depth, queue);
+  if (courses_differ(pass, depth)) {
+    follow_courses(pass, depth, queue);
+  } else if (pass.game_count <= kMostGamesInSmallTree) {
+    advance_small(pass, depth, queue);
+  } else {
+    advance(pass, depth, queue);
+  }
 }
 
 }  // namespace neurowordle::cuda

@@ -8,11 +8,12 @@
 //   Elsewhere that half waits in local memory, and the weights take 48 KB, or 32 KB on Turing.
 //
 // Only a node's latest turn is encoded. The earlier encodings are read from its ancestors, which
-// moves far fewer bytes than inheriting the trunk's sums would.
+// moves far fewer bytes than inheriting the trunk's sums would, except as in trunk_sums.cuh.
 #include "population/cuda/forward.cuh"
 
 #include "population/cuda/features.cuh"
 #include "population/cuda/products.cuh"
+#include "population/cuda/trunk_sums.cuh"
 #include "population/cuda/weight_source.cuh"
 
 namespace neurowordle::cuda {
@@ -108,25 +109,41 @@ __device__ __forceinline__ Fragment encode(Weights& weights, const Half* genes,
   return narrow(weights, relu(sums), genes + Encoder1::kBias);
 }
 
-// `encoding(half, slot)` is a stored row of the trunk's input.
-template <typename Encoding>
+// `encoding(half, slot)` is a stored row of the trunk's input. `stored_sums(half)` is the row that
+// the role calls for: the one to inherit, or the one to leave, which is null past the last node.
+template <typename Encoding, typename StoredSums>
 __device__ __forceinline__ Fragment trunk(Weights& weights, Shared& shared, const Half* genes,
-                                          int slots, const Encoding& encoding) {
+                                          int slots, const Encoding& encoding, SumsRole role,
+                                          const StoredSums& stored_sums) {
+  const int first_slot = role == SumsRole::kInherits ? kLeavingDepth : 0;
   // Each slot's input is asked for while the one before is multiplied.
   FixedArray<LaneRow, 2> upcoming;
   const auto ask_for = [&](int slot) {
     upcoming = {{lane_part(encoding(0, slot)), lane_part(encoding(1, slot))}};
   };
-  ask_for(0);
+  ask_for(first_slot);
   const auto first_layer = [&](int first_output) {
     const Half* biases = genes + Trunk0::kBias + first_output;
-    WideSums sums = {biased(biases), biased(biases + kTile)};
-    __builtin_assume(slots > 0);
+    WideSums sums;
+    if (role == SumsRole::kInherits) {
+#pragma unroll
+      for (int half = 0; half < 2; ++half) load_row(sums, half, *stored_sums(half), first_output);
+    } else {
+      sums[0] = biased(biases);
+      sums[1] = biased(biases + kTile);
+    }
+    __builtin_assume(slots > first_slot);
 #pragma unroll 1
-    for (int slot = 0; slot < slots; ++slot) {
+    for (int slot = first_slot; slot < slots; ++slot) {
       const Fragment input = Fragment::of(upcoming[0], upcoming[1]);
-      ask_for(slot + 1 < slots ? slot + 1 : 0);
+      ask_for(slot + 1 < slots ? slot + 1 : first_slot);
       add_wide_product<kSteps>(sums, input, weights);
+    }
+    if (role == SumsRole::kLeaves) {
+#pragma unroll
+      for (int half = 0; half < 2; ++half) {
+        if (TrunkSums* row = stored_sums(half)) store_row(sums, half, *row, first_output);
+      }
     }
     return relu(sums);
   };
@@ -184,8 +201,9 @@ __device__ void prefetch_biases(const Half* genes) {
   prefetch(genes + gene);
 }
 
-__device__ __forceinline__ void forward_bundle(const Pass& pass, int depth, const Bundle& bundle,
-                                               Span next_nodes, Weights& weights, Shared& shared) {
+__device__ __forceinline__ void forward_bundle(const Pass& pass, int depth, SumsRole role,
+                                               const Bundle& bundle, Span next_nodes,
+                                               Weights& weights, Shared& shared) {
   const Half* genes = pass.genome_in(uniform(bundle.slot));
   if (threadIdx.x < kWarpSize) prefetch_biases(genes);
 
@@ -206,6 +224,13 @@ __device__ __forceinline__ void forward_bundle(const Pass& pass, int depth, cons
     sources[half] = lane_in_quad() < depth - 1 ? ancestor : nodes[half];
   }
 
+  const auto stored_sums = [&](int half) -> TrunkSums* {
+    if (role == SumsRole::kInherits) {
+      return &sums_of(pass, __shfl_sync(kWholeWarp, sources[half], kLeavingDepth - 1, 4));
+    }
+    return first_row + 8 * half < bundle.nodes.count ? &sums_of(pass, nodes[half]) : nullptr;
+  };
+
   if (depth == 0) {
     const auto virgin_flag = [](int, int group) {
       return bit_cast<uint32_t>(__floats2half2_rn(group == 0 && lane_in_quad() == 0, 0));
@@ -216,7 +241,11 @@ __device__ __forceinline__ void forward_bundle(const Pass& pass, int depth, cons
       return pass.nodes[nodes[half]].position.board.turns[depth - 1];
     };
     const Features features(latest(0), latest(1));
-    if (lane_in_quad() < depth - 1) {
+    if (role == SumsRole::kInherits) {
+#pragma unroll
+      for (int i = 0; i < 4; ++i)
+        prefetch(stored_sums(i % 2)->pairs + 32 * lane_in_quad() + i / 2 * 16);
+    } else if (lane_in_quad() < depth - 1) {
 #pragma unroll
       for (int i = 0; i < 4; ++i) prefetch(pass.encodings[sources[i % 2]].parts[i / 2]);
     }
@@ -230,25 +259,32 @@ __device__ __forceinline__ void forward_bundle(const Pass& pass, int depth, cons
     const int source = __shfl_sync(kWholeWarp, sources[half], slot, 4);
     return pass.encodings[unsigned(slot < kTurnSlots - 1 ? source : nodes[half])];
   };
-  const Fragment policy = trunk(weights, shared, genes, max(depth, 1), encoding);
+  const Fragment policy = trunk(weights, shared, genes, max(depth, 1), encoding, role, stored_sums);
   store(policy, pass.policies);
   if (!all_finite(policy)) pass.results[bundle.genome].finite = false;
 }
 
+struct Schedules {
+  Schedule whole, inheriting;
+};
+
+template <bool MayShareSums>
 __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
     forward_kernel(const __grid_constant__ Pass pass, const int depth,
-                   const __grid_constant__ Schedule schedule,
+                   const __grid_constant__ Schedules schedules,
                    const __grid_constant__ WeightMaps maps) {
   extern __shared__ Shared shared[];
   take_turn(pass.is_alone);
   const BundleQueue queue(pass, depth);
+  const SumsRole role = MayShareSums ? sums_role(pass, depth) : SumsRole::kNone;
+  const Schedule& schedule = role == SumsRole::kInherits ? schedules.inheriting : schedules.whole;
   Weights weights(shared->ring, WeightSource(pass, queue, schedule, maps));
   for (int place = blockIdx.x; queue.has(place); place += gridDim.x) {
     const Bundle bundle = queue.at(place);
     if (uniform(product_leader() / kWarpSize * kFragmentRows < bundle.nodes.count)) {
       const int next = place + gridDim.x;
-      forward_bundle(pass, depth, bundle, queue.has(next) ? queue.at(next).nodes : Span{}, weights,
-                     *shared);
+      forward_bundle(pass, depth, role, bundle, queue.has(next) ? queue.at(next).nodes : Span{},
+                     weights, *shared);
     } else {
       skip_pairs(weights, schedule.count);
     }
@@ -266,16 +302,9 @@ Forward::Forward(Slots genomes, int slot_count, int multiprocessors)
 void Forward::run(const Pass& pass, int depth, const Queue& queue) const {
   Grid grid = grid_;
   grid.blocks.x = pass.share_of(grid.blocks.x);
-  // In a crowd, the weights would push out what other passes are about to read.
-  const Eviction eviction = pass.is_in_crowd ? Eviction::kFirst : Eviction::kNormal;
-  const Schedule schedule(depth, eviction);
-  // When this starts early beside plant(), initcheck reports that it reads unwritten bundle counts.
-  // The read follows the wait for plant(), so the cause is unknown.
-  if (depth == 0 && pass.is_in_crowd) {
-    queue.launch(forward_kernel, grid, pass, depth, schedule, maps_);
-  } else {
-    queue.launch_early(forward_kernel, grid, pass, depth, schedule, maps_);
-  }
+  const Schedules schedules{{depth, 0}, {kLeavingDepth + 1, kLeavingDepth}};
+  queue.launch_early(may_share_sums(pass, depth) ? forward_kernel<true> : forward_kernel<false>,
+                     grid, pass, depth, schedules, maps_);
 }
 
 }  // namespace neurowordle::cuda

@@ -22,6 +22,14 @@ __device__ void store_whole(const T& value, T& to) {
   reinterpret_cast<Whole<T>&>(to) = bit_cast<Whole<T>>(value);
 }
 
+template <typename T>
+__device__ void prefetch_whole(const T& value) {
+#pragma unroll
+  for (size_t offset = 0; offset < sizeof(T); offset += 32) {
+    prefetch(reinterpret_cast<const char*>(&value) + offset);
+  }
+}
+
 // A thread block that has one genome of the pass to itself.
 struct GenomeBlock {
   static constexpr int kMostThreads = 512;
@@ -106,14 +114,17 @@ struct GenomeBlock {
     __syncthreads();
     const int offset = atomicAdd(&claimed.count, count);
     __syncthreads();
-    if (threadIdx.x == 0) {
-      const int before = atomicAdd(&pass.whole(list).count, claimed.count);
-      if (list < kMaxTurns) add_bundles(list, before, claimed.count);
-      claimed.first = pass.list_starts[list] + before;
-      pass.span(list, index) = claimed;
-    }
+    if (threadIdx.x == 0) claimed.first = reserve(list, claimed.count);
     __syncthreads();
     return {claimed, claimed.first + offset};
+  }
+
+  // One thread takes the genome's room in a list. Returns where that starts.
+  __device__ int reserve(int list, int count) const {
+    const int before = atomicAdd(&pass.whole(list).count, count);
+    if (list < kMaxTurns) add_bundles(list, before, count);
+    pass.span(list, index) = {pass.list_starts[list] + before, count};
+    return pass.list_starts[list] + before;
   }
 
   // Lists for forward.cu the `count` nodes that follow `before` others at a depth.

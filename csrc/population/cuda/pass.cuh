@@ -4,6 +4,7 @@
 //   plant;  6 x (forward, score, advance);  tally
 //
 // Where guesses are forced, games stop or figures are wanted, follow_courses stands for advance.
+// Otherwise, with few games, advance_small does.
 //
 // Sizes stay on the device, so the host queues a whole pass without waiting. Atomics hand out the
 // nodes, so their order varies from run to run; no result depends on it.
@@ -19,6 +20,13 @@ namespace neurowordle::cuda {
 struct alignas(16) Node {
   Position position;
   FixedArray<int32_t, kTurnSlots - 1> ancestors;  // the nodes that made each earlier turn
+};
+
+// A node's sums in the trunk's first layer, before the ReLU. See trunk_sums.cuh.
+struct TrunkSums {
+  static constexpr int kMostForGenome = 64;  // on average over a pass
+
+  float2 pairs[Trunk0::kOutputs / 2];
 };
 
 // A node's guess, which patterns its games saw, and where the children for them start.
@@ -120,6 +128,7 @@ struct Pass {
   Span* spans;  // [kListCount, 1 + genome_count]
   Game* games;  // [genome_count, game_count]
   Query* queries;
+  TrunkSums* trunk_sums;   // null if the games are too many for that to pay
   Bundle* bundles;         // of the latest depth
   int32_t* bundle_counts;  // of each depth
 
@@ -153,6 +162,10 @@ constexpr int widest_level(int depth, int games, bool has_starts) {
 // tree.cu
 void plant(const Pass& pass, const Queue& queue);
 void advance(const Pass& pass, int depth, const Queue& queue);
+
+// small_tree.cu
+constexpr int kMostGamesInSmallTree = 256;
+void advance_small(const Pass& pass, int depth, const Queue& queue);
 
 // courses.cu
 bool courses_differ(const Pass& pass, int depth);

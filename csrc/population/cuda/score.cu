@@ -165,6 +165,21 @@ __device__ __forceinline__ void sweep(const Pass& pass, const SharedTile* embedd
   }
 }
 
+// The items of this thread block. An item is one group of kThreads rows against one block of
+// actions.
+__device__ Span share_of_items(int groups, int blocks, bool is_in_crowd) {
+  const int index = blockIdx.x, count = gridDim.x;
+  // A sweep is slow to start. In a crowd, other passes can use the room of thread blocks that have
+  // no work, so it is better to leave some idle than to give one a part of two groups.
+  if (is_in_crowd && groups > 0 && groups <= count) {
+    const int parts = min(count / groups, blocks), group = index / parts, part = index % parts;
+    const int first = part * blocks / parts, end = (part + 1) * blocks / parts;
+    return {group * blocks + first, group < groups ? end - first : 0};
+  }
+  const int items = groups * blocks, share = ceil_div(items, count);
+  return {index * share, min(share, items - index * share)};
+}
+
 // blockIdx.y is the genome if each has its own tail.
 template <int Width>
 __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
@@ -175,16 +190,10 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
   const Span rows{uniform(listed.first), uniform(listed.count)};
   const SharedTile* embedding = pass.embeddings + blockIdx.y * pass.embedding_stride;
 
-  // An item is kThreads rows against one block of actions.
   const int blocks = pass.filter.block_count();
-  const int items = ceil_div(rows.count, kThreads) * blocks;
-  // A sweep is slow to start. In a crowd, other passes can use any blocks that are left with no
-  // work, so a share that is nearly one whole sweep becomes just that.
-  const int even_share = ceil_div(items, gridDim.x);
-  const bool rounds_up = pass.is_in_crowd && 5 * even_share >= 3 * blocks;
-  const int share = uniform(rounds_up ? max(even_share, blocks) : even_share);
-  const int first = blockIdx.x * share;
-  int left = min(share, items - first);
+  const Span share = share_of_items(ceil_div(rows.count, kThreads), blocks, pass.is_in_crowd);
+  const int first = share.first;
+  int left = uniform(share.count);
   int first_row = uniform(first / blocks) * kThreads, first_block = uniform(first % blocks);
   Actions actions(shared->ring, {embedding, blocks, first_block, left});
   for (; left > 0; first_row += kThreads, first_block = 0) {

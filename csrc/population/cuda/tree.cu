@@ -3,6 +3,7 @@
 // Shapes: [genomes, games] games move from the nodes of one depth to those of the next.
 // Threads: a block takes one genome, and its threads stride over that genome's games or nodes.
 // Shared memory: up to 55 KB, for the branches of 1,280 nodes. A wider level uses global memory.
+#include "population/cuda/branching.cuh"
 #include "population/cuda/queries.cuh"
 
 namespace neurowordle::cuda {
@@ -53,36 +54,11 @@ struct GameAndAnswer {
   uint2 game, answer;  // as whole words, which stay in registers
 };
 
-// Plays a game's next guess, and marks on its node the pattern that it saw.
 __device__ void play_guess(const Level& level, int index, Game game, const Word& answer) {
-  const GenomeBlock& genome = level.genome;
   if (game.state != Game::State::kPlaying) return;
-  const Guess guess = level.guess(game.node);
-  if (!guess.exists()) {
-    genome.game(index).state = Game::State::kLost;
-    return;
-  }
-
-  game.tiles = feedback(guess.word, answer);
-  game.guesses = uint8_t(level.depth + 1);
-  if (game.tiles.all_green()) {
-    game.state = Game::State::kWon;
-  } else if (game.guesses == kMaxTurns) {
-    game.state = Game::State::kLost;
-  } else {
-    uint32_t& seen = level.branches_of(game.node).patterns[game.tiles.pattern / 32];
-    const uint32_t bit = 1u << game.tiles.pattern % 32;
-    game.creates_child = (atomicOr(&seen, bit) & bit) == 0;
-  }
-  store_whole(game, genome.game(index));
-  genome.keep_move(index, level.depth, guess, game.tiles);
-}
-
-// How many of a node's children have a pattern below this one.
-__device__ int children_below(const Branches& branches, int pattern) {
-  int count = __popc(branches.patterns[pattern / 32] & ((1u << pattern % 32) - 1));
-  for (int word = 0; word < pattern / 32; ++word) count += __popc(branches.patterns[word]);
-  return count;
+  store_whole(after_guess(level.genome, index, game, level.depth, level.guess(game.node), answer,
+                          level.branches_of(game.node)),
+              level.genome.game(index));
 }
 
 // Gives each node room for its children. A thread takes consecutive nodes, so that cousins stay
@@ -99,16 +75,6 @@ __device__ Span place_children(const Level& level) {
     child += children_below(level.branches[i], kPatternCount);
   }
   return all;
-}
-
-template <int Depth>
-__device__ Node child_of(const Level& level, int parent, Tiles tiles) {
-  const Guess guess = level.guess(parent);
-  Node node = load_whole(level.genome.pass.nodes[parent]);
-  node.position.board.turn_count = Depth;  // as it was, but a constant keeps the node in registers
-  node.position.add({guess.word, tiles}, guess.action);
-  if constexpr (Depth > 0) node.ancestors[Depth - 1] = parent;
-  return node;
 }
 
 // Until a child is made, its choice holds its parent and its tiles. So that neighbouring threads
@@ -155,7 +121,8 @@ __global__ void __launch_bounds__(GenomeBlock::kMostThreads, 2)
         children.count, [&](int i) { return pass.choices[children.first + i].key; },
         [&](int i, uint64_t note) {
           pass.choices[children.first + i] = {};
-          store_whole(child_of<Depth>(level, int(note >> 8), Tiles{uint8_t(note)}),
+          const int parent = int(note >> 8);
+          store_whole(child_at<Depth>(pass, parent, level.guess(parent), Tiles{uint8_t(note)}),
                       pass.nodes[children.first + i]);
         });
     list_queries(genome, Depth + 1, children, reinterpret_cast<int*>(shared_branches),

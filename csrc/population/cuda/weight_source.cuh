@@ -19,9 +19,9 @@ struct Schedule {
   static constexpr int kLongest = 19;  // at the last depth
   Entry entries[kLongest];
   int count = 0;
-  Eviction eviction;
 
-  Schedule(int depth, Eviction policy) : eviction(policy) {
+  // The turn slots before `first_slot` are left out.
+  Schedule(int depth, int first_slot) {
     // The rows that follow a layer's inputs, or the virgin flag, are multiplied by zeros.
     if (depth > 0) {
       add_wide<Encoder0>(WeightMaps::kEncoder0, 0, ceil_div(Encoder0::kInputs, kTile), 0);
@@ -29,7 +29,8 @@ struct Schedule {
     }
     for (const int column : {2 * kTile, 0}) {
       if (depth == 0) add_wide<Trunk0>(WeightMaps::kVirginRow, kVirginInput, 1, column);
-      add_wide<Trunk0>(WeightMaps::kTrunk0, first_input_of_slot(0), depth, column);
+      add_wide<Trunk0>(WeightMaps::kTrunk0, first_input_of_slot(first_slot), depth - first_slot,
+                       column);
     }
     add_wide<Trunk1>(WeightMaps::kTrunk1, 0, Trunk1::kInputs / kTile, 0);
     add_tall<Trunk2>(WeightMaps::kTrunk2);
@@ -69,6 +70,7 @@ class BundleQueue {
   __device__ BundleQueue(const Pass& pass, int depth)
       : bundles_(pass.bundles), count_(uniform(pass.bundle_counts[depth])), depth_(depth) {}
 
+  __device__ int count() const { return count_; }
   __device__ bool has(int place) const { return place < count_; }
 
   // Levels take the genomes in turns from either end, so each starts on weights that are cached.
@@ -95,9 +97,12 @@ class WeightSource {
   __device__ void fetch(const Stage& delivery) const {
     const Schedule::Entry& entry = schedule_.entries[step_];
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
-    delivery.copy(0, maps_.maps[entry.map], slot_, entry.row, entry.column, schedule_.eviction);
-    delivery.copy(1, maps_.maps[entry.map], slot_, entry.second_row, entry.second_column,
-                  schedule_.eviction);
+    // In a crowd, the weights would push out of the cache what other passes are about to read. But
+    // where many genomes have a second bundle, they must stay until that has read them too.
+    const bool is_read_once = 4 * queue_.count() <= 5 * pass_.genome_count;
+    const auto eviction = pass_.is_in_crowd && is_read_once ? Eviction::kFirst : Eviction::kNormal;
+    delivery.copy(0, maps_.maps[entry.map], slot_, entry.row, entry.column, eviction);
+    delivery.copy(1, maps_.maps[entry.map], slot_, entry.second_row, entry.second_column, eviction);
 #else
     delivery.copy(pass_.genome_in(slot_) + entry.first_gene, entry.bytes_to_second,
                   entry.bytes_per_row);

@@ -11,6 +11,13 @@ int most_nodes_above(int depth, int games, bool has_starts) {
                           widest_level(depth - 1, games, has_starts);
 }
 
+// With more games, even a good network has too many nodes at the last depth but one.
+int most_trunk_sums(int games, int levels) {
+  constexpr int kMostGames = 1024;
+  return games <= kMostGames && levels == kMaxTurns ? std::min(games, TrunkSums::kMostForGenome)
+                                                    : 0;
+}
+
 }  // namespace
 
 size_t Workspace::bytes_per_genome(int games, int levels, bool is_plain) {
@@ -22,7 +29,8 @@ size_t Workspace::bytes_per_genome(int games, int levels, bool is_plain) {
                              games * kTurnSlots * sizeof(Guess) + sizeof(TurnFigures);
   return most_nodes_above(levels, games, !is_plain) * kPerNode + games * kPerGame +
          ceil_div(games, Bundle::kMostNodes) * sizeof(Bundle) + kListCount * sizeof(Span) +
-         sizeof(GenomeResult) + (is_plain ? 0 : for_courses);
+         most_trunk_sums(games, levels) * sizeof(TrunkSums) + sizeof(GenomeResult) +
+         (is_plain ? 0 : for_courses);
 }
 
 void Workspace::attach(Pass& pass, const Evaluation& request, bool keeps_records) {
@@ -46,6 +54,8 @@ void Workspace::attach(Pass& pass, const Evaluation& request, bool keeps_records
   pass.spans = spans_.reserve(kListCount * (1 + genomes));
   pass.games = games_.reserve(games);
   pass.queries = pass.shaping ? queries_.reserve(games * kMostQueriesOfGame) : nullptr;
+  const int kept_sums = most_trunk_sums(pass.game_count, pass.courses.levels());
+  pass.trunk_sums = kept_sums > 0 ? trunk_sums_.reserve(genomes * kept_sums) : nullptr;
   pass.bundles = bundles_.reserve(genomes * ceil_div(pass.game_count, Bundle::kMostNodes));
   pass.bundle_counts = bundle_counts_.reserve(kMaxTurns);
   pass.records = keeps_records ? records_.reserve(games) : nullptr;

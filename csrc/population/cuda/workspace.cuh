@@ -20,6 +20,7 @@ class Workspace {
   DeviceBuffer<Span> spans_;
   DeviceBuffer<Game> games_;
   DeviceBuffer<Query> queries_;
+  DeviceBuffer<TrunkSums> trunk_sums_;
   DeviceBuffer<Bundle> bundles_;
   DeviceBuffer<int32_t> bundle_counts_;
   DeviceBuffer<GameRecord> records_;

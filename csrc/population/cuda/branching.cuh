@@ -1,0 +1,45 @@
+// The steps of a game that tree.cu and small_tree.cu share.
+#pragma once
+
+#include "population/cuda/genome_block.cuh"
+
+namespace neurowordle::cuda {
+
+// Plays a game's next guess, and marks on its node's branches the pattern that it saw.
+__device__ inline Game after_guess(const GenomeBlock& genome, int index, Game game, int depth,
+                                   const Guess guess, const Word answer, Branches& branches) {
+  if (!guess.exists()) {
+    game.state = Game::State::kLost;
+    return game;
+  }
+  game.tiles = feedback(guess.word, answer);
+  game.guesses = uint8_t(depth + 1);
+  if (game.tiles.all_green()) {
+    game.state = Game::State::kWon;
+  } else if (game.guesses == kMaxTurns) {
+    game.state = Game::State::kLost;
+  } else {
+    const uint32_t bit = 1u << game.tiles.pattern % 32;
+    game.creates_child = (atomicOr(&branches.patterns[game.tiles.pattern / 32], bit) & bit) == 0;
+  }
+  genome.keep_move(index, depth, guess, game.tiles);
+  return game;
+}
+
+// How many of a node's children have a pattern below this one.
+__device__ inline int children_below(const Branches& branches, int pattern) {
+  int count = __popc(branches.patterns[pattern / 32] & ((1u << pattern % 32) - 1));
+  for (int word = 0; word < pattern / 32; ++word) count += __popc(branches.patterns[word]);
+  return count;
+}
+
+template <int Depth>
+__device__ Node child_at(const Pass& pass, int parent, const Guess guess, Tiles tiles) {
+  Node node = load_whole(pass.nodes[parent]);
+  node.position.board.turn_count = Depth;  // as it was, but a constant keeps the node in registers
+  node.position.add({guess.word, tiles}, guess.action);
+  if constexpr (Depth > 0) node.ancestors[Depth - 1] = parent;
+  return node;
+}
+
+}  // namespace neurowordle::cuda
