@@ -8,6 +8,7 @@ from cases import Case
 from neurowordle.network.benchmark import mutated_copies
 
 pytest.importorskip("torch", reason="the baseline needs PyTorch")
+import near_ties
 import neurowordle as nw
 import suite
 from measurements import Bench
@@ -39,6 +40,13 @@ def test_a_sweep_of_the_results_is_sound(file):
 def test_the_copies_are_all_different(device, evolved, answers):
     genomes = mutated_copies(evolved, 3, answers, device, shares_tail=False).read([0, 1, 2])
     assert (np.diff(genomes, axis=0) != 0).mean() > 0.9
+
+
+def test_the_judge_of_near_ties_tells_a_poor_word_from_the_best(device, evolved, answers):
+    judge, opener = near_ties.Judge(evolved), nw.evaluate(evolved, answers=answers[:1]).opener
+    assert judge.verdict((), opener).shortfall == 0
+    assert judge.verdict((), "fuzzy").shortfall > judge.verdict((), "fuzzy").lead > 0
+    assert float(near_ties.row("evolved", answers[::100], device).split("|")[4]) < 4e-3
 
 
 @pytest.fixture
