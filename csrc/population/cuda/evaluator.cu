@@ -6,6 +6,7 @@ namespace neurowordle::cuda {
 namespace {
 
 constexpr size_t kBudget = size_t{2} << 30;  // bytes
+constexpr size_t kCrowdBudget = kBudget * 5 / 8;
 constexpr size_t kLargestGridHeight = 65535;
 constexpr int kFewestToSplit = 3;  // genomes for each multiprocessor
 constexpr int kMostGamesInCrowd = 1024;
@@ -65,7 +66,7 @@ size_t Evaluator::workspace_bytes(int genomes, int games, int action_count, bool
   // So do the lanes that only a crowd uses.
   const auto most_of = [&](size_t each) {
     const size_t in_extra_lanes =
-        std::min(genomes * each, kBudget / 2) * (kMostLanes - 2) / kMostLanes;
+        std::min(genomes * each, kCrowdBudget) * (kMostLanes - 2) / kMostLanes;
     return std::min(genomes * each, kBudget) + in_extra_lanes;
   };
   return most_of(trees) + most_of(embeddings);
@@ -120,10 +121,11 @@ void Evaluator::finish(int tray, std::span<GenomeResult> results) {
 // With few games each, the forward pass waits for memory and the tree for single loads, and many
 // lanes fill each other's gaps. With many games two are faster, and few genomes repay no split.
 int Evaluator::lanes_for(int genomes, int games, size_t bytes_each) const {
+  const size_t bytes = genomes * bytes_each;
+  const bool are_many = genomes >= std::max(kFewestToSplit * multiprocessors_, kMostLanes);
+  if (are_many && games <= kMostGamesInCrowd && bytes <= kCrowdBudget) return kMostLanes;
   // No lane may grow past half of the budget.
-  if (genomes * bytes_each > kBudget / 2) return std::min(genomes, 2);
-  if (genomes < std::max(kFewestToSplit * multiprocessors_, kMostLanes)) return 1;
-  return games <= kMostGamesInCrowd ? kMostLanes : 2;
+  return are_many || bytes > kBudget / 2 ? std::min(genomes, 2) : 1;
 }
 
 // Sends down the request for `count` of its genomes.
