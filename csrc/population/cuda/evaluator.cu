@@ -6,10 +6,8 @@ namespace neurowordle::cuda {
 namespace {
 
 constexpr size_t kBudget = size_t{2} << 30;  // bytes
-constexpr size_t kCrowdBudget = kBudget * 5 / 8;
 constexpr size_t kLargestGridHeight = 65535;
 constexpr int kFewestToSplit = 3;  // genomes for each multiprocessor
-constexpr int kMostGamesInCrowd = 1024;
 
 size_t bytes_per_genome(int games, int levels, int action_count, bool shares_tail, bool is_plain) {
   return Workspace::bytes_per_genome(games, levels, is_plain) +
@@ -63,13 +61,7 @@ size_t Evaluator::workspace_bytes(int genomes, int games, int action_count, bool
   const size_t trees = Workspace::bytes_per_genome(games, kMaxTurns, false);
   const size_t embeddings =
       bytes_per_genome(games, kMaxTurns, action_count, shares_tail, false) - trees;
-  // So do the lanes that only a crowd uses.
-  const auto most_of = [&](size_t each) {
-    const size_t in_extra_lanes =
-        std::min(genomes * each, kCrowdBudget) * (kMostLanes - 2) / kMostLanes;
-    return std::min(genomes * each, kBudget) + in_extra_lanes;
-  };
-  return most_of(trees) + most_of(embeddings);
+  return std::min(genomes * trees, kBudget) + std::min(genomes * embeddings, kBudget);
 }
 
 int Evaluator::start(const Evaluation& request, const CourseTable& courses,
@@ -89,7 +81,7 @@ int Evaluator::start(const Evaluation& request, const CourseTable& courses,
   const int share = genomes_at_once(total, bytes_each);
   for (int first = 0; first < total; first += share) {
     const int count = std::min(share, total - first);
-    const int lanes = lanes_for(count, request.games, bytes_each);
+    const int lanes = lanes_for(count, bytes_each);
     Pass whole = send(request, courses, first, count);
     whole.results = results_.data() + first;
     whole.results_on_host = trays_[tray].results.data() + first;
@@ -98,9 +90,9 @@ int Evaluator::start(const Evaluation& request, const CourseTable& courses,
     std::vector<Pass> passes;
     for (int i = 0; i < lanes; ++i) {
       const int start = i * count / lanes, end = (i + 1) * count / lanes;
-      Pass& pass = passes.emplace_back(part_of(whole, start, end - start, lanes_[i]));
-      lanes_[i].workspace.attach(pass, request, !outputs.games.empty());
+      passes.push_back(part_of(whole, start, end - start));
     }
+    workspace_.attach(passes, request, !outputs.games.empty());
     // Launched one by one, a crowd's kernels would take the host longer than they take the GPU.
     const auto build = [&](cudaGraph_t graph) { add_to_graph(passes, graph); };
     if (!whole.is_in_crowd || !graphs_.try_launch(passes, stream_, build)) add_to_streams(passes);
@@ -118,14 +110,11 @@ void Evaluator::finish(int tray, std::span<GenomeResult> results) {
   if (waiting.shaped_games > 0) forecast_.learn(waiting.shaped_games, results);
 }
 
-// With few games each, the forward pass waits for memory and the tree for single loads, and many
-// lanes fill each other's gaps. With many games two are faster, and few genomes repay no split.
-int Evaluator::lanes_for(int genomes, int games, size_t bytes_each) const {
-  const size_t bytes = genomes * bytes_each;
-  const bool are_many = genomes >= std::max(kFewestToSplit * multiprocessors_, kMostLanes);
-  if (are_many && games <= kMostGamesInCrowd && bytes <= kCrowdBudget) return kMostLanes;
-  // No lane may grow past half of the budget.
-  return are_many || bytes > kBudget / 2 ? std::min(genomes, 2) : 1;
+// The forward pass waits for memory and the tree for single loads, so lanes fill each other's gaps.
+// But a lane needs enough work to keep its part of the GPU busy.
+int Evaluator::lanes_for(int genomes, size_t bytes_each) const {
+  if (genomes >= std::max(kFewestToSplit * multiprocessors_, kMostLanes)) return kMostLanes;
+  return genomes * bytes_each > kBudget / 2 ? std::min(genomes, 2) : 1;
 }
 
 // Sends down the request for `count` of its genomes.
@@ -153,32 +142,33 @@ Pass Evaluator::send(const Evaluation& request, const CourseTable& courses, int 
   pass.mask = request.mask;
   pass.shaping = request.shaping;
   pass.query_widths = forecast_.query_widths(request);
+  if (!spec_.shares_tail()) {
+    pass.embedding_stride = embedding_tiles(request.action_count);
+    pass.embeddings = own_embeddings_.reserve(count * pass.embedding_stride);
+  }
   return pass;
 }
 
-Pass Evaluator::part_of(Pass pass, int first, int count, Lane& lane) const {
+Pass Evaluator::part_of(Pass pass, int first, int count) {
   pass.genome_count = count;
   pass.slots += first;
   pass.first_answers += first;
   pass.courses = pass.courses.from(first);
   pass.results += first;
   pass.results_on_host += first;
-  if (!spec_.shares_tail()) {
-    pass.embedding_stride = embedding_tiles(pass.filter.action_count);
-    pass.embeddings = lane.embeddings.reserve(count * pass.embedding_stride);
-  }
+  pass.embeddings += first * pass.embedding_stride;
   return pass;
 }
 
 void Evaluator::add_to_streams(std::span<const Pass> passes) const {
-  const std::span others = std::span(lanes_).subspan(1, passes.size() - 1);
+  const std::span others = std::span(side_streams_).first(passes.size() - 1);
   std::vector<const Queue*> queues = {&stream_};
-  for (const Lane& lane : others) {
-    lane.stream.follow(stream_);
-    queues.push_back(&lane.stream);
+  for (const Stream& other : others) {
+    other.follow(stream_);
+    queues.push_back(&other);
   }
   add_to_queues(passes, queues);
-  for (const Lane& lane : others) stream_.follow(lane.stream);
+  for (const Stream& other : others) stream_.follow(other);
 }
 
 void Evaluator::add_to_graph(std::span<const Pass> passes, cudaGraph_t graph) const {
@@ -196,7 +186,7 @@ void Evaluator::add_to_queues(std::span<const Pass> passes,
     const Pass& pass = passes[i];
     if (!spec_.shares_tail()) {
       embed({action_words_, pass.genomes + kNetworkSize, pass.filter.action_count}, pass.slots,
-            pass.slot_size, pass.genome_count, lanes_[i].embeddings.data(), *queues[i]);
+            pass.slot_size, pass.genome_count, pass.embeddings, *queues[i]);
     }
     plant(pass, *queues[i]);
     add_level(pass, 0, *queues[i]);

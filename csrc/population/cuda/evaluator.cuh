@@ -24,15 +24,9 @@ class Evaluator {
   const GenomeResult* results() const { return results_.data(); }
 
  private:
+  // Passes that run side by side each have a lane: a stream, or a chain of a graph. Those of all
+  // six lanes are a crowd.
   static constexpr int kMostLanes = 6;
-
-  // What one pass needs. Several can run side by side, so that the kernels of one that wait for
-  // memory meet those of another that compute.
-  struct Lane {
-    Stream stream;                        // the first lane uses the evaluator's instead
-    DeviceBuffer<SharedTile> embeddings;  // of genomes with tails of their own
-    Workspace workspace;
-  };
 
   struct Tray {
     HostBuffer<GenomeResult> results;
@@ -40,9 +34,9 @@ class Evaluator {
     int shaped_games;  // of each genome, or 0 if there was no shaping
   };
 
-  int lanes_for(int genomes, int games, size_t bytes_each) const;
+  int lanes_for(int genomes, size_t bytes_each) const;
   Pass send(const Evaluation& request, const CourseTable& courses, int first, int count);
-  Pass part_of(Pass pass, int first, int count, Lane& lane) const;
+  static Pass part_of(Pass pass, int first, int count);
   void add_to_streams(std::span<const Pass> passes) const;
   void add_to_graph(std::span<const Pass> passes, cudaGraph_t graph) const;
   void add_to_queues(std::span<const Pass> passes, std::span<const Queue* const> queues) const;
@@ -55,7 +49,7 @@ class Evaluator {
   const Scorer scorer_;
   Parcel vocabulary_;
   const Word* action_words_;
-  DeviceBuffer<SharedTile> shared_embedding_;
+  DeviceBuffer<SharedTile> shared_embedding_, own_embeddings_;
   DeviceBuffer<PatternCounts> opener_splits_;
   Pass population_{};  // the part that is the same in every pass
   DeviceBuffer<GenomeResult> results_;
@@ -63,7 +57,8 @@ class Evaluator {
   int latest_tray_ = 0;  // they take turns, in step with the request's two buffers
   Forecast forecast_;
   ExpressParcel request_;
-  Lane lanes_[kMostLanes];
+  Workspace workspace_;
+  Stream side_streams_[kMostLanes - 1];      // the first lane uses the evaluator's own
   GraphCache<std::vector<Pass>, 2> graphs_;  // one for each of the request's two buffers
 };
 

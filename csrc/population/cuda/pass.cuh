@@ -101,7 +101,7 @@ struct Pass {
   int answer_count;
   const Guess* actions;
   const PatternCounts* opener_splits;  // for each action, if there is shaping
-  const SharedTile* embeddings;        // [genome_count or 1, embedding_tiles]
+  SharedTile* embeddings;              // [genome_count or 1, embedding_tiles]
   size_t embedding_stride;             // zero if the tail is shared
 
   // The request.

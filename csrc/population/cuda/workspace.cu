@@ -4,6 +4,8 @@ namespace neurowordle::cuda {
 namespace {
 
 constexpr int kMostQueriesOfGame = kMaxTurns - 1;
+constexpr int kCountsInCacheLine = 32;  // so that the atomics of two passes never meet
+static_assert(kCountsInCacheLine >= kMaxTurns);
 
 int most_nodes_above(int depth, int games, bool has_starts) {
   return depth == 0 ? 0
@@ -33,36 +35,46 @@ size_t Workspace::bytes_per_genome(int games, int levels, bool is_plain) {
          (is_plain ? 0 : for_courses);
 }
 
-void Workspace::attach(Pass& pass, const Evaluation& request, bool keeps_records) {
+void Workspace::attach(std::span<Pass> passes, const Evaluation& request, bool keeps_records) {
+  // A pass's part of a buffer has `each` values for each of its genomes, and `extra` more.
+  const auto share_out = [&]<typename T>(DeviceBuffer<T>& buffer, T* Pass::* part, size_t each,
+                                         size_t extra = 0) {
+    size_t total = 0;
+    for (const Pass& pass : passes) total += pass.genome_count * each + extra;
+    T* next = total > 0 ? buffer.reserve(total) : nullptr;
+    for (Pass& pass : passes) {
+      pass.*part = next;
+      next += pass.genome_count * each + extra;
+    }
+  };
   const bool has_starts = request.start_width > 0;
-  const size_t genomes = pass.genome_count;
-  const size_t games = genomes * pass.game_count;
-  const size_t nodes =
-      genomes * most_nodes_above(pass.courses.levels(), pass.game_count, has_starts);
-  for (int depth = 0; depth < kMaxTurns; ++depth) {
-    pass.list_starts[depth] =
-        pass.genome_count * most_nodes_above(depth, pass.game_count, has_starts);
+  const int games = request.games, levels = passes[0].courses.levels();
+  const int nodes = most_nodes_above(levels, games, has_starts);
+  const int board_slots = request.is_plain() ? 0 : global_board_slots(games);
+  share_out(nodes_, &Pass::nodes, nodes);
+  share_out(encodings_, &Pass::encodings, nodes);
+  share_out(policies_, &Pass::policies, nodes);
+  share_out(choices_, &Pass::choices, nodes);
+  share_out(branches_, &Pass::branches, nodes);
+  share_out(spans_, &Pass::spans, kListCount, kListCount);
+  share_out(games_, &Pass::games, games);
+  share_out(queries_, &Pass::queries, request.shaping ? games * kMostQueriesOfGame : 0);
+  share_out(trunk_sums_, &Pass::trunk_sums, most_trunk_sums(games, levels));
+  share_out(bundles_, &Pass::bundles, ceil_div(games, Bundle::kMostNodes));
+  share_out(bundle_counts_, &Pass::bundle_counts, 0, kCountsInCacheLine);
+  share_out(records_, &Pass::records, keeps_records ? games : 0);
+  share_out(by_turn_, &Pass::by_turn, request.by_turn ? 1 : 0);
+  share_out(board_keys_, &Pass::board_keys, board_slots);
+  share_out(board_marks_, &Pass::board_marks, board_slots);
+
+  for (Pass& pass : passes) {
+    for (int depth = 0; depth < kMaxTurns; ++depth) {
+      pass.list_starts[depth] = pass.genome_count * most_nodes_above(depth, games, has_starts);
+    }
+    for (int depth = 1; depth < kMaxTurns; ++depth) {
+      pass.list_starts[query_list(depth)] = (depth - 1) * pass.genome_count * games;
+    }
   }
-  for (int depth = 1; depth < kMaxTurns; ++depth) {
-    pass.list_starts[query_list(depth)] = (depth - 1) * int(games);
-  }
-  pass.nodes = nodes_.reserve(nodes);
-  pass.encodings = encodings_.reserve(nodes);
-  pass.policies = policies_.reserve(nodes);
-  pass.choices = choices_.reserve(nodes);
-  pass.branches = branches_.reserve(nodes);
-  pass.spans = spans_.reserve(kListCount * (1 + genomes));
-  pass.games = games_.reserve(games);
-  pass.queries = pass.shaping ? queries_.reserve(games * kMostQueriesOfGame) : nullptr;
-  const int kept_sums = most_trunk_sums(pass.game_count, pass.courses.levels());
-  pass.trunk_sums = kept_sums > 0 ? trunk_sums_.reserve(genomes * kept_sums) : nullptr;
-  pass.bundles = bundles_.reserve(genomes * ceil_div(pass.game_count, Bundle::kMostNodes));
-  pass.bundle_counts = bundle_counts_.reserve(kMaxTurns);
-  pass.records = keeps_records ? records_.reserve(games) : nullptr;
-  pass.by_turn = request.by_turn ? by_turn_.reserve(genomes) : nullptr;
-  const size_t slots = request.is_plain() ? 0 : genomes * global_board_slots(pass.game_count);
-  pass.board_keys = board_keys_.reserve(slots);
-  pass.board_marks = board_marks_.reserve(slots);
 }
 
 }  // namespace neurowordle::cuda

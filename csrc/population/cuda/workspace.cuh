@@ -4,13 +4,13 @@
 
 namespace neurowordle::cuda {
 
-// The memory that a pass grows its trees in, sized for the worst case: no two games share a board.
+// The memory that passes grow their trees in, sized for the worst case: no two games share a board.
 class Workspace {
  public:
   static size_t bytes_per_genome(int games, int levels, bool is_plain);
 
-  // Points the pass's trees and records at enough memory for its genome_count and game_count.
-  void attach(Pass& pass, const Evaluation& request, bool keeps_records);
+  // Gives each of some passes, which differ only in their genomes, its own part of the memory.
+  void attach(std::span<Pass> passes, const Evaluation& request, bool keeps_records);
 
  private:
   DeviceBuffer<Node> nodes_;
