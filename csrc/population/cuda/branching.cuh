@@ -26,16 +26,21 @@ __device__ inline Game after_guess(const GenomeBlock& genome, int index, Game ga
   return game;
 }
 
-// How many of a node's children have a pattern below this one.
+// How many of a node's children have a pattern below this one. A loop that stopped at the
+// pattern's word would cost more, since a warp's patterns differ.
 __device__ inline int children_below(const Branches& branches, int pattern) {
-  int count = __popc(branches.patterns[pattern / 32] & ((1u << pattern % 32) - 1));
-  for (int word = 0; word < pattern / 32; ++word) count += __popc(branches.patterns[word]);
+  int count = 0;
+#pragma unroll
+  for (int word = 0; word < ceil_div(kPatternCount, 32); ++word) {
+    const uint32_t lowest_bits = __funnelshift_lc(~0u, 0, max(pattern - 32 * word, 0));
+    count += __popc(branches.patterns[word] & lowest_bits);
+  }
   return count;
 }
 
+// `node` is a copy of the parent.
 template <int Depth>
-__device__ Node child_at(const Pass& pass, int parent, const Guess guess, Tiles tiles) {
-  Node node = load_whole(pass.nodes[parent]);
+__device__ Node child_from(Node node, int parent, const Guess guess, Tiles tiles) {
   node.position.board.turn_count = Depth;  // as it was, but a constant keeps the node in registers
   node.position.add({guess.word, tiles}, guess.action);
   if constexpr (Depth > 0) node.ancestors[Depth - 1] = parent;

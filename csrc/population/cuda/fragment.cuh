@@ -18,8 +18,6 @@ __device__ inline int lane() { return threadIdx.x % kWarpSize; }
 __device__ inline int quad() { return lane() / 4; }
 __device__ inline int lane_in_quad() { return threadIdx.x % 4; }
 
-__device__ inline bool any_in_warp(bool is_true) { return __any_sync(kWholeWarp, is_true); }
-
 __device__ inline uint32_t or_in_warp(uint32_t bits) {
 #if __CUDA_ARCH__ >= 800
   return __reduce_or_sync(kWholeWarp, bits);
@@ -28,6 +26,17 @@ __device__ inline uint32_t or_in_warp(uint32_t bits) {
     bits |= __shfl_xor_sync(kWholeWarp, bits, distance);
   }
   return bits;
+#endif
+}
+
+__device__ inline uint32_t min_in_warp(uint32_t value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_min_sync(kWholeWarp, value);
+#else
+  for (int distance = kWarpSize / 2; distance > 0; distance /= 2) {
+    value = min(value, __shfl_xor_sync(kWholeWarp, value, distance));
+  }
+  return value;
 #endif
 }
 

@@ -143,7 +143,8 @@ __device__ __forceinline__ void add_tall_product(Sums& sums, Fragment first, Fra
   pin(sums);
 }
 
-// The rows are held in shared memory, which leaves their registers to `use`.
+// The rows are held in shared memory, which leaves their registers to `use`. If that needs few, the
+// first fragment is read from registers, which spares the shared memory a sixth of its traffic.
 template <int Threads>
 class HeldRows {
  public:
@@ -152,7 +153,8 @@ class HeldRows {
   };
 
   __device__ HeldRows(const Fragment (&rows)[2], Shared& shared)
-      : tiles_(with_uniform_address(shared.of_group[threadIdx.x / kProductThreads])) {
+      : first_(rows[0]),
+        tiles_(with_uniform_address(shared.of_group[threadIdx.x / kProductThreads])) {
     meet_group();  // its last products have ended
     const int row = threadIdx.x % kProductThreads / kWarpSize * kFragmentRows + quad();
 #pragma unroll
@@ -168,7 +170,7 @@ class HeldRows {
     meet_group();
   }
 
-  template <int, typename Ring, typename Use>
+  template <int AtOnce, typename Ring, typename Use>
   __device__ __forceinline__ void dot_products(Ring& ring, const Use& use) const {
     const TilePair& vectors = ring.acquire();
     Sums sums[2];
@@ -179,8 +181,12 @@ class HeldRows {
       open_products();
 #pragma unroll
       for (int step = 0; step < kSteps; ++step) {
-        start_shared_step(sums, describe<TileRows::kOutputs>(tiles_, i, step),
-                          describe<TileRows::kOutputs>(vectors, 0, step), step > 0);
+        if (AtOnce > 1 && i == 0) {
+          start_wide_step<TileRows::kOutputs>(sums, first_.pairs[step], vectors, step, step > 0);
+        } else {
+          start_shared_step(sums, describe<TileRows::kOutputs>(tiles_, i, step),
+                            describe<TileRows::kOutputs>(vectors, 0, step), step > 0);
+        }
       }
       close_products();
       if (i == 0) ring.refill();
@@ -203,6 +209,7 @@ class HeldRows {
     }
   }
 
+  Fragment first_;
   TilePair& tiles_;
 };
 

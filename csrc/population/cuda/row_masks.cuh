@@ -60,11 +60,11 @@ class RowMasks {
 
   // Blocks must come in order.
   __device__ void move_to(int block, const ActionFilter& filter, const Clues& clues, Mask mask) {
+    touched_ = 0;
+    if (block < next_masked_block_) return;
+
     const uint32_t end = (block + 1) * kActionBlock;
     const bool forbids_only_played = mask == Mask::kRepeat && end <= filter.action_count;
-    touched_ = 0;
-    if (forbids_only_played && !any_in_warp(played_.next() < end)) return;
-
     __syncwarp();  // the last block's bits have been read
     uint32_t tiles = 0;
     if (forbids_only_played) {
@@ -82,6 +82,9 @@ class RowMasks {
     }
     __syncwarp();
     touched_ = or_in_warp(tiles << lane() / 8 * kTilesPerBlock);
+    if (forbids_only_played) {
+      next_masked_block_ = min_in_warp(min(played_.next(), filter.action_count)) / kActionBlock;
+    }
   }
 
   // Whether any of a fragment's rows may forbid an action of a tile.
@@ -112,7 +115,8 @@ class RowMasks {
 
   PlayedQueue played_;
   Shared& shared_;
-  uint32_t touched_;  // a bit for each group of eight rows and each tile
+  int next_masked_block_ = 0;  // no row of the warp forbids anything in the blocks before it
+  uint32_t touched_;           // a bit for each group of eight rows and each tile
 };
 
 }  // namespace neurowordle::cuda

@@ -1,7 +1,8 @@
 // What tree.cu's advance does, for a batch so small that each game has a thread.
 //
-// There the time goes into waiting for one load after another. Here a game stays in its thread's
-// registers, and the level is laid out in shared memory before its room is claimed.
+// With few games, advance spends its time waiting for loads that depend on each other. This kernel
+// needs fewer: a game stays in its thread's registers, and the next level is laid out in shared
+// memory before its room is claimed.
 //
 // Shapes: [genomes, games] games move from the nodes of one depth to those of the next.
 // Threads: a block takes one genome. Thread i has game i, and also lays out the children of node i
@@ -60,7 +61,8 @@ __device__ void branch(const GenomeBlock& genome, SmallLevel& level, int first_n
     const int parent = game.node;
     game.node = level.children.first + child;
     if (game.creates_child) {
-      store_whole(child_at<Depth>(pass, parent, guess, game.tiles), pass.nodes[game.node]);
+      const Node copy = load_whole(pass.nodes[parent]);
+      store_whole(child_from<Depth>(copy, parent, guess, game.tiles), pass.nodes[game.node]);
       pass.choices[game.node] = {};
     }
   }

@@ -85,8 +85,43 @@ __device__ void move_to_child(const Level& level, int index, Game game) {
   const int child = branches.first_child + children_below(branches, game.tiles.pattern);
   level.genome.game(index).node = child;
   if (game.creates_child) {
-    level.genome.pass.choices[child].key = uint64_t(game.node) << 8 | game.tiles.pattern;
+    level.genome.pass.choices[child].key = uint64_t(game.tiles.pattern) << 32 | game.node;
   }
+}
+
+// Neighbouring threads write neighbouring 16-byte parts of the nodes. If each wrote a whole node,
+// every store would fill only half of a sector of the cache, which takes it twice as long.
+template <int Depth>
+__device__ void make_children(const Level& level, Span children) {
+  constexpr int kParts = sizeof(Node) / sizeof(uint4);
+  const Pass& pass = level.genome.pass;
+  const int part = threadIdx.x % kParts;
+  const auto part_of = [&](int node) -> uint4& {
+    return reinterpret_cast<Whole<Node>&>(pass.nodes[node])[part];
+  };
+  struct Note {
+    uint32_t parent, pattern;
+  };
+  const auto note_of = [&](int i) {
+    return bit_cast<Note>(pass.choices[children.first + i / kParts].key);
+  };
+  level.genome.for_each(
+      kParts * children.count, [&](int i) { return part_of(note_of(i).parent); },
+      [&](int i, uint4 inherited) {
+        // The thread has only its own part of the parent, and keeps only that part of the child.
+        Whole<Node> copy;
+#pragma unroll
+        for (uint4& each : copy) each = inherited;
+        const auto [parent, pattern] = note_of(i);
+        const auto parts = bit_cast<Whole<Node>>(child_from<Depth>(
+            bit_cast<Node>(copy), parent, level.guess(parent), Tiles{uint8_t(pattern)}));
+        uint4 own = parts[0];
+#pragma unroll
+        for (int other = 1; other < kParts; ++other) own = part == other ? parts[other] : own;
+        part_of(children.first + i / kParts) = own;
+      });
+  __syncthreads();
+  level.genome.for_each(children.count, [&](int i) { pass.choices[children.first + i] = {}; });
 }
 
 template <int Depth>
@@ -117,14 +152,7 @@ __global__ void __launch_bounds__(GenomeBlock::kMostThreads, 2)
     genome.for_each(pass.game_count, load_game,
                     [&](int i, uint2 game) { move_to_child(level, i, bit_cast<Game>(game)); });
     __syncthreads();
-    genome.for_each(
-        children.count, [&](int i) { return pass.choices[children.first + i].key; },
-        [&](int i, uint64_t note) {
-          pass.choices[children.first + i] = {};
-          const int parent = int(note >> 8);
-          store_whole(child_at<Depth>(pass, parent, level.guess(parent), Tiles{uint8_t(note)}),
-                      pass.nodes[children.first + i]);
-        });
+    make_children<Depth>(level, children);
     list_queries(genome, Depth + 1, children, reinterpret_cast<int*>(shared_branches),
                  room * sizeof(Branches) / sizeof(int));
   }
