@@ -9,6 +9,7 @@ from neurowordle._native import MAX_TURNS, MOST_BOARDS, MOST_MUTANTS, MUTANT_GRO
 from neurowordle.evolution.behaviours import BEHAVIOURS
 from neurowordle.evolution.fitness import NO_SPLITS, OTHER_FITNESSES, SPLIT_WEIGHTS
 from neurowordle.evolution.gene_subset import GENES
+from neurowordle.game.board import opener_words
 from neurowordle.genome import LAYERS
 from neurowordle.network.population import Crossover
 from neurowordle.runs.declaration import ByJob, Job, Need, declarations, setting
@@ -477,8 +478,10 @@ class Settings(RunSettings[Gap]):
 
     def _plays_whole_games(self) -> bool:
         """From the empty board or the forced opener, to their end."""
-        has_starts = self.forced_openers or self.starts is not None
-        return not has_starts and self.depth == self.own_turns == MAX_TURNS
+        return self._starts_from_empty_board() and self.depth == self.own_turns == MAX_TURNS
+
+    def _starts_from_empty_board(self) -> bool:
+        return not self.forced_openers and self.starts is None
 
     def _island_count(self) -> int:
         return max(len(self.openers), 1) if self.islands is None else self.islands
@@ -503,6 +506,9 @@ class Settings(RunSettings[Gap]):
             yield "forced_rows must hold at least one number"
         if self.forced_openers and max(self.forced_rows) >= self.depth:
             yield f"a depth of {self.depth} leaves the network no guess after the forced rows"
+        for opener in self._openers():
+            if len(opener_words(opener)) >= self.depth and self._starts_from_empty_board():
+                yield f"a depth of {self.depth} leaves the network no guess after {opener}"
         if (population := self.population) is not None:
             sizes = self._population_sizes(population + 1)
             if population % sizes.step:

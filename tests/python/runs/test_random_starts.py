@@ -62,3 +62,16 @@ def test_the_metrics_tell_a_memorised_tree_from_a_player(tmp_path, model, fewest
     line = json.loads((tmp_path / "metrics.jsonl").read_text())
     assert line["wins"] > 2300
     assert fewest <= line["forced_wins"] / line["forced_games"] <= most
+
+
+@pytest.mark.parametrize(
+    "forced",
+    [
+        {"opener": "crane,sloth"},
+        {"forced_openers": 0.5, "forced_rows": (2,)},
+    ],
+)
+def test_forced_guesses_must_leave_the_network_a_turn(forced):
+    assert nw.Settings(depth=3, **forced).depth == 3
+    with pytest.raises(nw.InputError, match="a depth of 2 leaves the network no guess"):
+        nw.Settings(depth=2, **forced)
