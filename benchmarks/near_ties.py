@@ -1,9 +1,6 @@
-"""Counts the boards on which the evaluator and the plain fp32 network choose different words.
+"""Counts the boards on which the evaluator and the plain fp32 network choose different words."""
 
-python benchmarks/near_ties.py [cpu|cuda]
-"""
-
-import sys
+import argparse
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -44,7 +41,7 @@ class Judge:
 
 def row(name: str, answers: Sequence[str], device: nw.Device) -> str:
     model = nw.Model.load(name)
-    player, judge = NetworkPlayer(model, GameSpec(answers), device), Judge(model)
+    player, judge = NetworkPlayer(model, GameSpec(tuple(answers)), device), Judge(model)
     moves = {
         move
         for forced in FORCED_GUESSES
@@ -63,5 +60,7 @@ def table(names: Sequence[str], answers: Sequence[str], device: nw.Device) -> It
 
 
 if __name__ == "__main__":
-    chosen = nw.select_device(*sys.argv[1:2])  # type: ignore[arg-type]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("device", nargs="?", choices=["auto", "cpu", "cuda"], default="auto")
+    chosen = nw.select_device(parser.parse_args().device)
     print(chosen, *table(MODELS, nw.load_answers(), chosen), sep="\n")

@@ -2,7 +2,7 @@
 #include <atomic>
 #include <thread>
 
-#include "common/cuda/runtime.cuh"
+#include "common/cuda/graph.cuh"
 #include "support/arena_boards.hpp"
 #include "support/evaluation_arena.hpp"
 #include "support/plain_rules.hpp"
@@ -118,6 +118,32 @@ TEST(an_arena_gives_the_same_costs_as_on_the_host) {
       CHECK(counts == expected_counts);
     }
   }
+}
+
+__global__ void append_digit_kernel(int* number, int digit) {
+  cuda::take_turn(true);
+  *number = 10 * *number + digit;
+}
+
+TEST(a_key_that_recurs_gets_a_graph_whose_chain_keeps_its_order) {
+  const Stream stream;
+  DeviceBuffer<int> number;
+  number.assign(std::vector{0}, stream);
+  cuda::GraphCache<int, 1> graphs;
+  int builds = 0, digits = 0;
+  const auto try_launch = [&](int key) {
+    return graphs.try_launch(key, stream, [&](cudaGraph_t graph) {
+      const cuda::Chain chain(graph);
+      chain.launch(append_digit_kernel, {1, 1}, number.data(), key);
+      chain.launch_early(append_digit_kernel, {1, 1}, number.data(), 9);
+      ++builds;
+    });
+  };
+  CHECK(!try_launch(1) && try_launch(1) && try_launch(1));
+  CHECK(!try_launch(2) && try_launch(2));
+  stream.download(number.data(), 1, &digits);
+  CHECK_EQUAL(digits, 191929);
+  CHECK_EQUAL(builds, 2);
 }
 
 // Each of these evaluations recurs, and so gets graphs of its own.

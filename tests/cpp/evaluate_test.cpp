@@ -160,7 +160,7 @@ TEST(a_small_tree_plays_alike_beside_a_wide_one) {
   CHECK(same(arena.replay().results[0], together.results[0]));
 }
 
-// On the GPU, many genomes play in two lanes, and set the width of the next evaluation's queries.
+// On the GPU, many genomes play in six lanes, and set the width of the next evaluation's queries.
 TEST(a_result_does_not_depend_on_the_evaluation_before) {
   Arena arena(some_answers(50), some_answers(300), 2, Tail::kShared);
   std::vector<int32_t> genomes(device().cuda ? 601 : 2);

@@ -43,15 +43,27 @@ TEST(levels_too_wide_for_shared_memory) {
   CHECK(evaluate(arena.population, arena.request).results[0].finite);
 }
 
-// The third time runs as a graph.
+// The third time runs as a graph. With shaping, the request would change after the first.
 TEST(a_crowd_of_lanes_with_more_bundles_than_blocks) {
   Arena arena(some_answers(3), some_answers(100), 1, Tail::kShared);
   const std::vector<int32_t> genomes(4 * cuda::multiprocessor_count() + 3, 0);
   arena.request.genomes = genomes;
   arena.request.depth = 1;
+  arena.request.shaping = false;
   for (int time = 0; time < 3; ++time) {
     const Outcome outcome = evaluate(arena.population, arena.request);
     for (const GenomeResult& result : outcome.results) CHECK(same(result, outcome.results[0]));
+  }
+}
+
+TEST(a_crowd_of_lanes_in_one_workspace) {
+  Arena arena(some_answers(3), some_answers(100), 1, Tail::kShared);
+  const std::vector<int32_t> genomes(3 * cuda::multiprocessor_count(), 0);
+  const GenomeResult expected = arena.replay().results[0];
+  CHECK(expected.boards_by_turn[kMaxTurns - 1] > 0);
+  arena.request.genomes = genomes;
+  for (const GenomeResult& result : evaluate(arena.population, arena.request).results) {
+    CHECK(same(result, expected));
   }
 }
 

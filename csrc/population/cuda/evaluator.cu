@@ -61,7 +61,10 @@ size_t Evaluator::workspace_bytes(int genomes, int games, int action_count, bool
   const size_t trees = Workspace::bytes_per_genome(games, kMaxTurns, false);
   const size_t embeddings =
       bytes_per_genome(games, kMaxTurns, action_count, shares_tail, false) - trees;
-  return std::min(genomes * trees, kBudget) + std::min(genomes * embeddings, kBudget);
+  // So do a small batch's trunk sums, which are at most two fifths of its trees.
+  const size_t sums = Workspace::bytes_of_trunk_sums(games);
+  return std::min(genomes * trees, kBudget) + std::min(genomes * embeddings, kBudget) +
+         std::min(genomes * sums, kBudget * 2 / 5);
 }
 
 int Evaluator::start(const Evaluation& request, const CourseTable& courses,
@@ -110,8 +113,8 @@ void Evaluator::finish(int tray, std::span<GenomeResult> results) {
   if (waiting.shaped_games > 0) forecast_.learn(waiting.shaped_games, results);
 }
 
-// The forward pass waits for memory and the tree for single loads, so lanes fill each other's gaps.
-// But a lane needs enough work to keep its part of the GPU busy.
+// While one lane's kernel waits for memory, another's can compute. But each lane needs enough work
+// to keep its part of the GPU busy.
 int Evaluator::lanes_for(int genomes, size_t bytes_each) const {
   if (genomes >= std::max(kFewestToSplit * multiprocessors_, kMostLanes)) return kMostLanes;
   return genomes * bytes_each > kBudget / 2 ? std::min(genomes, 2) : 1;

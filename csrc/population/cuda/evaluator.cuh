@@ -54,7 +54,9 @@ class Evaluator {
   Pass population_{};  // the part that is the same in every pass
   DeviceBuffer<GenomeResult> results_;
   Tray trays_[kMostStarted];
-  int latest_tray_ = 0;  // they take turns, in step with the request's two buffers
+  // A graph holds the addresses of a tray and of one of the request's two buffers. Both alternate
+  // with every evaluation, so two graphs are enough.
+  int latest_tray_ = 0;
   Forecast forecast_;
   ExpressParcel request_;
   Workspace workspace_;

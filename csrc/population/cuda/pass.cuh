@@ -128,7 +128,7 @@ struct Pass {
   Span* spans;  // [kListCount, 1 + genome_count]
   Game* games;  // [genome_count, game_count]
   Query* queries;
-  TrunkSums* trunk_sums;   // null if the games are too many for that to pay
+  TrunkSums* trunk_sums;   // null with many games, or with fewer than six levels
   Bundle* bundles;         // of the latest depth
   int32_t* bundle_counts;  // of each depth
 

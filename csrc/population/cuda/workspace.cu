@@ -35,6 +35,10 @@ size_t Workspace::bytes_per_genome(int games, int levels, bool is_plain) {
          (is_plain ? 0 : for_courses);
 }
 
+size_t Workspace::bytes_of_trunk_sums(int games) {
+  return std::min(games, TrunkSums::kMostForGenome) * sizeof(TrunkSums);
+}
+
 void Workspace::attach(std::span<Pass> passes, const Evaluation& request, bool keeps_records) {
   // A pass's part of a buffer has `each` values for each of its genomes, and `extra` more.
   const auto share_out = [&]<typename T>(DeviceBuffer<T>& buffer, T* Pass::* part, size_t each,

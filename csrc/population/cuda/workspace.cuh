@@ -9,6 +9,9 @@ class Workspace {
  public:
   static size_t bytes_per_genome(int games, int levels, bool is_plain);
 
+  // The part of that which only batches of few games use, at its largest for up to so many.
+  static size_t bytes_of_trunk_sums(int games);
+
   // Gives each of some passes, which differ only in their genomes, its own part of the memory.
   void attach(std::span<Pass> passes, const Evaluation& request, bool keeps_records);
 

@@ -108,6 +108,7 @@ def test_a_timed_run_that_waits_follows_the_clock(run, monkeypatch):
     steps, step = [], nw.Trainer.step
     monkeypatch.setattr(nw.Trainer, "step", lambda self, at: (steps.append(at), step(self, at)))
     run(replace(SETTINGS, algorithm="ga", generations=None, seconds=1), looks_ahead=False)
+    assert len(steps) > 1
     assert steps == sorted(set(steps))
 
 
