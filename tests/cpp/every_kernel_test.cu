@@ -157,8 +157,10 @@ TEST(a_generation_of_the_move_search) {
   const std::vector<moves::Game> games = {
       {0, {{-1, -1, -1, -1, -1}}}, {1, {{2, -1, -1, -1, -1}}}, {129, {{1, 2, 3, 4, 5}}}};
   const moves::PerLayer small{{0.1f, 0.1f, 0.1f, 0.1f, 0.1f}};
+  moves::TrialSettings trial{.sigmas = small};
+  trial.rank_weight = 1;
   const std::vector<int32_t> chosen =
-      search.advance(games, {.sigmas = small, .rank_weight = 1}, {.sizes = small, .radii = small});
+      search.advance(games, trial, {.sizes = small, .radii = small});
   CHECK_EQUAL(chosen[2], search.outcomes()[2 * 80].move);
   CHECK(search.read().centre != state.centre);
 }

@@ -32,6 +32,7 @@ class Chain final : public Queue {
   void link(cudaGraphNode_t from, cudaGraphNode_t to, [[maybe_unused]] bool is_early) const {
 #if CUDART_VERSION >= 12030
     const cudaGraphEdgeData early{.from_port = cudaGraphKernelNodePortProgrammatic,
+                                  .to_port = 0,
                                   .type = cudaGraphDependencyTypeProgrammatic};
 #endif
 #if CUDART_VERSION >= 13000

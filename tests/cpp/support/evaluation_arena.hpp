@@ -23,7 +23,9 @@ struct Arena {
         request{.genomes = slots,
                 .answers = games,
                 .games = int(games.size()),
+                .openers = {},
                 .action_count = int(actions.size()),
+                .mask = Mask::kRepeat,
                 .shaping = true} {
     for (const int slot : slots) write(slot, random_genome(int(actions.size()), slot));
   }
