@@ -55,13 +55,13 @@ class Evaluator {
   DeviceBuffer<GenomeResult> results_;
   Tray trays_[kMostStarted];
   // A graph holds the addresses of a tray and of one of the request's two buffers. Both alternate
-  // with every evaluation, so two graphs are enough.
+  // with every evaluation, so one kind of request needs two graphs and not four.
   int latest_tray_ = 0;
   Forecast forecast_;
   ExpressParcel request_;
   Workspace workspace_;
-  Stream side_streams_[kMostLanes - 1];      // the first lane uses the evaluator's own
-  GraphCache<std::vector<Pass>, 2> graphs_;  // one for each of the request's two buffers
+  Stream side_streams_[kMostLanes - 1];       // the first lane uses the evaluator's own
+  GraphCache<std::vector<Pass>, 16> graphs_;  // for a caller whose requests take turns
 };
 
 }  // namespace neurowordle::cuda
