@@ -46,7 +46,7 @@ void Scores::compute(const float* policies, std::span<const Node> nodes,
   policies_ = policies;
   embedding_ = &embedding;
   action_count_ = filter.action_count;
-  width_ = filter.block_count() * kActionBlock;
+  width_ = round_up(action_count_, kPanel);
   rough_.resize(kBatch * width_);
   doubtful_.resize(width_);
   if (mask == Mask::kConsistent) {  // so few remain that all may be left in doubt
@@ -62,7 +62,8 @@ void Scores::compute(const float* policies, std::span<const Node> nodes,
     float* rough = &rough_[row * width_];
     const int blocks = filter.block_count();  // without clues, only the last has padding to hide
     for (int block = mask == Mask::kRepeat ? blocks - 1 : 0; block < blocks; ++block) {
-      kernels_.hide(filter.fitting(block, clues).words, kActionBlock, rough + block * kActionBlock);
+      const int first = block * kActionBlock, count = std::min(kActionBlock, width_ - first);
+      kernels_.hide(filter.fitting(block, clues).words, count, rough + first);
     }
     for (const int action : position.played) {
       if (action >= 0 && action < action_count_) rough[action] = -INFINITY;
@@ -71,15 +72,25 @@ void Scores::compute(const float* policies, std::span<const Node> nodes,
 }
 
 int Scores::best_action(int row) {
-  const float top = kernels_.highest(&rough_[row * width_], width_);
-  const std::span contenders = actions_between(row, top - 2 * kLargestError, top);
-  if (contenders.size() == 1) return contenders[0];
+  // The highest score of each stretch of actions, so that most stretches are read only once.
+  constexpr int kStretch = 1024;
+  const auto length_from = [&](int first) { return std::min(kStretch, width_ - first); };
+  float tops[ceil_div(kMaxWords, kStretch)], top = -INFINITY;
+  for (int first = 0; first < width_; first += kStretch) {
+    tops[first / kStretch] = kernels_.highest(&rough_[row * width_ + first], length_from(first));
+    top = std::max(top, tops[first / kStretch]);
+  }
+
+  const float low = top - 2 * kLargestError;
   int best = kNoAction;
   float best_score = -INFINITY;
-  for (const int action : contenders) {
-    if (const float score = exact(row, action); score > best_score) {
-      best = action;
-      best_score = score;
+  for (int first = 0; first < width_; first += kStretch) {
+    if (tops[first / kStretch] <= low) continue;
+    for (const int place : places_between(row, first, length_from(first), low, top)) {
+      if (const float score = exact(row, first + place); score > best_score) {
+        best = first + place;
+        best_score = score;
+      }
     }
   }
   return best;
@@ -91,7 +102,8 @@ int Scores::rank(int row, int action) {
   const float score = exact(row, action);
   const float low = score * scales_[row] - kLargestError, high = low + 2 * kLargestError;
   int above = kernels_.count_above(rough, width_, high);
-  for (const int other : actions_between(row, low, high)) above += exact(row, other) > score;
+  for (const int other : places_between(row, 0, width_, low, high))
+    above += exact(row, other) > score;
   return above;
 }
 
@@ -110,9 +122,10 @@ float Scores::exact(int row, int action) const {
   return kernels_.dot(policies_ + row * kPolicySize, embedding_->row(action), kPolicySize);
 }
 
-std::span<const uint16_t> Scores::actions_between(int row, float low, float high) {
+std::span<const uint16_t> Scores::places_between(int row, int first, int length, float low,
+                                                 float high) {
   const int count =
-      kernels_.find_between(&rough_[row * width_], width_, low, high, doubtful_.data());
+      kernels_.find_between(&rough_[row * width_ + first], length, low, high, doubtful_.data());
   return std::span(doubtful_).first(count);
 }
 

@@ -42,7 +42,8 @@ class Scores {
  private:
   void score_roughly(int rows);
   float exact(int row, int action) const;
-  std::span<const uint16_t> actions_between(int row, float low, float high);
+  // Of so many actions from `first` on, those with low < rough score <= high, counted from `first`.
+  std::span<const uint16_t> places_between(int row, int first, int length, float low, float high);
 
   const Kernels& kernels_;
   const float* policies_ = nullptr;
