@@ -478,10 +478,8 @@ class Settings(RunSettings[Gap]):
 
     def _plays_whole_games(self) -> bool:
         """From the empty board or the forced opener, to their end."""
-        return self._starts_from_empty_board() and self.depth == self.own_turns == MAX_TURNS
-
-    def _starts_from_empty_board(self) -> bool:
-        return not self.forced_openers and self.starts is None
+        has_starts = self.forced_openers or self.starts is not None
+        return not has_starts and self.depth == self.own_turns == MAX_TURNS
 
     def _island_count(self) -> int:
         return max(len(self.openers), 1) if self.islands is None else self.islands
@@ -506,9 +504,6 @@ class Settings(RunSettings[Gap]):
             yield "forced_rows must hold at least one number"
         if self.forced_openers and max(self.forced_rows) >= self.depth:
             yield f"a depth of {self.depth} leaves the network no guess after the forced rows"
-        for opener in self._openers():
-            if len(opener_words(opener)) >= self.depth and self._starts_from_empty_board():
-                yield f"a depth of {self.depth} leaves the network no guess after {opener}"
         if (population := self.population) is not None:
             sizes = self._population_sizes(population + 1)
             if population % sizes.step:
@@ -521,6 +516,9 @@ class Settings(RunSettings[Gap]):
 
     def _idle(self, given: Collection[str]) -> Iterator[str]:
         yield from super()._idle(given)
+        for opener in self._openers():
+            if len(opener_words(opener)) >= self.depth and self.starts is None:
+                yield f"a depth of {self.depth} leaves the network no guess after {opener}"
         if not any(self.layer_sigmas) and not self.tail_sigma:
             yield "layer_sigmas and tail_sigma are all zero, so no weight will ever change"
         if self.step == 0:

@@ -64,14 +64,8 @@ def test_the_metrics_tell_a_memorised_tree_from_a_player(tmp_path, model, fewest
     assert fewest <= line["forced_wins"] / line["forced_games"] <= most
 
 
-@pytest.mark.parametrize(
-    "forced",
-    [
-        {"opener": "crane,sloth"},
-        {"forced_openers": 0.5, "forced_rows": (2,)},
-    ],
-)
-def test_forced_guesses_must_leave_the_network_a_turn(forced):
-    assert nw.Settings(depth=3, **forced).depth == 3
+def test_forced_guesses_should_leave_the_network_a_turn():
     with pytest.raises(nw.InputError, match="a depth of 2 leaves the network no guess"):
-        nw.Settings(depth=2, **forced)
+        nw.Settings(depth=2, forced_openers=0.5, forced_rows=(2,))
+    with pytest.warns(nw.InputWarning, match="no guess after crane,sloth"):
+        nw.Trainer.create(nw.Settings(depth=2, opener="crane,sloth", population=2), device="cpu")
