@@ -1,7 +1,8 @@
 """The solvers' CPU time on one thread, as a ratio to another build of neurowordle in the same run.
 
-python benchmarks/solver_speedup.py OTHER/python [--repeats N] [--poor]
+python benchmarks/solver_speedup.py OTHER [--repeats N] [--poor]
 
+OTHER is a folder that holds the other build, as for compare.py.
 The two builds take turns, and the fastest of each one's runs counts. Each case loads its lists.
 """
 
@@ -60,10 +61,16 @@ def main() -> None:
         print(json.dumps({label: timed(work) for label, work in cases.items()}))
         return
 
-    command = [sys.executable, __file__, *["--poor"] * options.poor]
-    builds = (os.environ | {"PYTHONPATH": options.other}, os.environ)
+    if not os.path.isdir(os.path.join(options.other, "neurowordle")):
+        parser.error(f"there is no neurowordle package in {options.other}")
+    script = [__file__, *["--poor"] * options.poor]
+    other_first = os.environ | {"PYTHONPATH": os.pathsep.join([options.other, *sys.path])}
+    builds = (
+        ([sys.executable, "-S", *script], other_first),  # -S, or an editable install would win
+        ([sys.executable, *script], None),
+    )
     runs = [
-        [json.loads(subprocess.check_output(command, env=build)) for build in builds]
+        [json.loads(subprocess.check_output(command, env=env)) for command, env in builds]
         for _ in range(options.repeats)
     ]
     print("| Case | Other's total | Total | Other's seconds | Seconds | Ratio |\n|" + "---|" * 6)
