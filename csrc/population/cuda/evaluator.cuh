@@ -55,7 +55,7 @@ class Evaluator {
   DeviceBuffer<GenomeResult> results_;
   Tray trays_[kMostStarted];
   // A graph holds the addresses of a tray and of one of the request's two buffers. Both alternate
-  // with every evaluation, so one kind of request needs two graphs and not four.
+  // with every evaluation that is not split, so one kind of request needs two graphs and not four.
   int latest_tray_ = 0;
   Forecast forecast_;
   ExpressParcel request_;

@@ -94,6 +94,7 @@ __device__ void move_to_child(const Level& level, int index, Game game) {
 template <int Depth>
 __device__ void make_children(const Level& level, Span children) {
   constexpr int kParts = sizeof(Node) / sizeof(uint4);
+  static_assert(kWarpSize % kParts == 0, "a thread has the same part of every node");
   const Pass& pass = level.genome.pass;
   const int part = threadIdx.x % kParts;
   const auto part_of = [&](int node) -> uint4& {
