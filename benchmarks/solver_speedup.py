@@ -14,6 +14,7 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from neurowordle.solvers import HEURISTICS, Heuristic, HeuristicName, Puzzle, optimal, total_guesses
 
@@ -61,7 +62,7 @@ def main() -> None:
         print(json.dumps({label: timed(work) for label, work in cases.items()}))
         return
 
-    if not os.path.isdir(os.path.join(options.other, "neurowordle")):
+    if not Path(options.other, "neurowordle").is_dir():
         parser.error(f"there is no neurowordle package in {options.other}")
     script = [__file__, *["--poor"] * options.poor]
     other_first = os.environ | {"PYTHONPATH": os.pathsep.join([options.other, *sys.path])}
